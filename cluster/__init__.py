@@ -1,0 +1,1 @@
+"""The cluster: its spec, sizing, configuration, checker and operation."""

@@ -1,0 +1,1 @@
+"""One module per command group. Each lists its commands in `COMMANDS`."""

@@ -1,0 +1,1 @@
+"""The analytics workloads, written once, and the two engines that run them."""

@@ -1,0 +1,1 @@
+"""The bundle: one folder per service, with its pinned dependencies and launchers."""

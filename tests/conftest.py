@@ -1,0 +1,57 @@
+"""Fixtures for every test: the installed command, a home of its own, and the real data."""
+
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Box:
+    """Runs the `hadoopbox` command as a user would, against one home."""
+
+    home: Path
+    spec: Path | None = None
+
+    def argv(self, *args):
+        spec = ["--spec", self.spec] if self.spec else []
+        command = Path(sys.executable).with_name("hadoopbox")
+        return [str(word) for word in (command, "--home", self.home, *spec, *args)]
+
+    def __call__(self, *args, code=0, stdin=""):
+        done = subprocess.run(self.argv(*args), input=stdin, capture_output=True, encoding="utf-8")
+        assert done.returncode == code, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+        return done
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _away_from_the_users_cluster():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("HADOOPBOX_HOME", raising=False)
+        patch.delenv("HADOOPBOX_SPEC", raising=False)
+        yield
+
+
+@pytest.fixture
+def box(tmp_path):
+    """The command with an empty home, so on the embedded engine."""
+    return Box(tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real `data/` and `cases/`, whose terms keep them out of this repository."""
+    folder = Path(os.environ.get("HADOOPBOX_SHARED", ROOT.parent / "shared"))
+    if not (folder / "data").is_dir():
+        stop = pytest.fail if os.environ.get("HADOOPBOX_REQUIRE_DATA") else pytest.skip
+        stop(f"the real data is not in {folder}; set HADOOPBOX_SHARED")
+    return folder
