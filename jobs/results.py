@@ -1,0 +1,146 @@
+"""The result store as readers see it: MySQL on a cluster, SQLite when embedded.
+
+This is the one module of `jobs` that others may import, and it needs only SQLAlchemy. Beside the
+fixed tables below, each job has tables of its own, whose first column is `dataset`.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import sqlalchemy as sa
+
+FORMAT = 1
+
+NAME = sa.String(64)
+# MySQL reads the length as "the smallest TEXT type that holds this", and its TEXT stops at 64 kB.
+TEXT = sa.Text().with_variant(sa.Text(1_000_000_000), "mysql")
+MYSQL_TABLE = {"mysql_charset": "utf8mb4", "mysql_collate": "utf8mb4_0900_bin"}
+
+schema = sa.MetaData()
+
+
+def _fixed(name: str, *parts: sa.schema.SchemaItem) -> sa.Table:
+    return sa.Table(name, schema, *parts, **MYSQL_TABLE)  # type: ignore[arg-type]
+
+
+store_format = _fixed("store_format", sa.Column("version", sa.Integer, primary_key=True))
+
+runs = _fixed(
+    "runs",
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("job", NAME, nullable=False),
+    sa.Column("dataset", NAME, nullable=False),
+    sa.Column("engine", NAME, nullable=False),
+    sa.Column("status", NAME, nullable=False),  # running, succeeded, failed or interrupted
+    sa.Column("started_at", sa.DateTime, nullable=False),  # UTC
+    sa.Column("seconds", sa.Double),
+    sa.Column("lines_read", sa.BigInteger),
+    sa.Column("loaded", sa.BigInteger),
+    sa.Column("rejected", sa.BigInteger),
+    sa.Column("skipped", sa.BigInteger),
+    sa.Column("steps", sa.JSON),  # [{"name": ..., "seconds": ...}], in order
+    sa.Column("row_counts", sa.JSON),  # {table: rows published}
+    sa.Column("error", TEXT),
+)
+# A run's id names its folders in the warehouse, so SQLite must never hand one out twice.
+runs.dialect_options["sqlite"]["autoincrement"] = True
+
+# One row for each job that has results in a dataset.
+datasets = _fixed(
+    "datasets",
+    sa.Column("dataset", NAME, primary_key=True),
+    sa.Column("job", NAME, primary_key=True),
+    sa.Column("synthetic", sa.Boolean, nullable=False),
+    sa.Column("run_id", sa.Integer, nullable=False),  # the run that last changed the results
+)
+
+# What the same job holds in the warehouse; see jobs/manifest.py.
+manifests = _fixed(
+    "manifests",
+    sa.Column("dataset", NAME, primary_key=True),
+    sa.Column("job", NAME, primary_key=True),
+    sa.Column("manifest", TEXT, nullable=False),
+)
+
+rejects = _fixed(
+    "rejects",
+    sa.Column("dataset", NAME, nullable=False),
+    sa.Column("job", NAME, nullable=False),
+    sa.Column("piece", NAME, nullable=False),  # see jobs/ledger.py; empty if a job replaces
+    sa.Column("file", TEXT),
+    sa.Column("line_number", sa.BigInteger),
+    sa.Column("reason", TEXT),
+    sa.Column("text", TEXT),
+    sa.Index("rejects_by_dataset", "dataset", "job", "piece"),
+)
+
+
+class NoResults(Exception):
+    exit_code = 2
+
+    def __init__(self) -> None:
+        super().__init__("No job has run yet. Try `hadoopbox run-all`.")
+
+
+class NewerFormat(Exception):
+    exit_code = 1
+
+    def __init__(self, what: str, found: int, known: int) -> None:
+        super().__init__(
+            f"{what} has format {found}, and this hadoopbox reads up to {known}. Upgrade hadoopbox."
+        )
+
+
+def embedded_url(folder: Path) -> sa.URL:
+    """The store of the embedded engine, whose data is in `folder`."""
+    return sa.URL.create("sqlite", database=str(folder / "results.db"))
+
+
+@dataclass
+class Snapshot:
+    """The store at one moment: every query sees the same runs, whatever is being published."""
+
+    connection: sa.Connection
+    _reflected: sa.MetaData
+
+    def table(self, name: str) -> sa.Table:
+        """A job's table. It exists once `datasets` has a row for that job."""
+        return sa.Table(name, self._reflected, autoload_with=self.connection)
+
+    def datasets(self) -> list[sa.RowMapping]:
+        """The rows of `datasets`, the most recently run first."""
+        query = sa.select(datasets).order_by(datasets.c.run_id.desc())
+        return list(self.connection.execute(query).mappings())
+
+
+class Results:
+    def __init__(self, url: str | sa.URL) -> None:
+        self.engine = sa.create_engine(url, pool_pre_ping=True)
+        self._reflected = sa.MetaData()
+        self._file = None
+        if self.engine.name == "sqlite":
+            self._file = Path(str(self.engine.url.database))
+            # Python's sqlite3 begins a transaction only to write, so reads would share no snapshot.
+            sa.event.listen(self.engine, "begin", lambda link: link.exec_driver_sql("begin"))
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Snapshot]:
+        """Raises NoResults until a first run has begun."""
+        if self._file and not self._file.exists():
+            raise NoResults
+        with self.engine.connect() as connection:
+            if stored_format(connection) is None:
+                raise NoResults
+            yield Snapshot(connection, self._reflected)
+
+
+def stored_format(connection: sa.Connection) -> int | None:
+    """The store's version, or None before it is set up. A newer one is refused."""
+    if not sa.inspect(connection).has_table(store_format.name):
+        return None
+    version: int | None = connection.scalar(sa.select(store_format.c.version))
+    if version and version > FORMAT:
+        raise NewerFormat("The result store", version, FORMAT)
+    return version
