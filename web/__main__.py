@@ -1,0 +1,23 @@
+"""`python -m web`: the dashboard as the cluster runs it, configured by the environment."""
+
+import json
+import os
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from web.app import create_app
+from web.server import serve
+
+
+def main() -> None:
+    url = sa.make_url(os.environ["HADOOPBOX_RESULTS_URL"])
+    if password_file := os.environ.get("HADOOPBOX_RESULTS_PASSWORD_FILE"):
+        url = url.set(password=Path(password_file).read_text().strip())
+    hosts = os.environ.get("HADOOPBOX_WEB_HOSTS", "").replace(",", " ").split()
+    links = json.loads(os.environ.get("HADOOPBOX_WEB_LINKS", "{}"))
+    serve(create_app(url, hosts, links), os.environ.get("HADOOPBOX_WEB_BIND", "127.0.0.1:8050"))
+
+
+if __name__ == "__main__":
+    main()
