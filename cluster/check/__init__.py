@@ -1,0 +1,37 @@
+"""Checks Hadoop configuration as its daemons would read it, without running any of them."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from cluster.check.config import Config, Host
+from cluster.check.finding import CheckError, Finding
+from cluster.check.read.folders import read_paths
+from cluster.check.read.spec import is_spec, read_spec
+from cluster.check.rules import apply_rules
+
+__all__ = ["CheckError", "Finding", "check"]
+
+
+def check(
+    paths: Iterable[str | Path],
+    *,
+    partial: bool = False,
+    host_memory: int | None = None,
+    host_cores: int | None = None,
+) -> list[Finding]:
+    """The findings in these folders, files and specs, by file and line. Memory is in bytes."""
+    given = [Path(path) for path in paths]
+    clusters = read_paths(path for path in given if not is_spec(path))
+    clusters += [read_spec(path) for path in given if is_spec(path)]
+    host = Host(host_memory, host_cores)
+    configs = (Config(documents, partial=partial, host=host) for documents in clusters)
+    findings = dict.fromkeys(finding for config in configs for finding in _findings(config))
+    return sorted(findings, key=lambda finding: (finding.file, finding.line or 0, finding.rule))
+
+
+def _findings(config: Config) -> Iterator[Finding]:
+    for document in config.documents.values():
+        for finding in document.findings:
+            if not (config.partial and finding.rule == "missing-include"):
+                yield finding
+    yield from apply_rules(config)

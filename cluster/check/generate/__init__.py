@@ -1,0 +1,1 @@
+"""Makes the catalogue from the real jars: `python -m cluster.check.generate`."""

@@ -1,0 +1,52 @@
+"""What one release says about its keys: in its bytecode, its running classes and its defaults."""
+
+import os
+import subprocess
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from cluster.check.generate.releases import ASM, Release, fetch, maven
+
+
+class Fact(NamedTuple):
+    key: str
+    # `constant`, `documented`, `replaced`, `synonym`, or the call that reads the key (`getInt`).
+    how: str
+    detail: str = ""
+    default: str = ""
+    # The class or the *-default.xml file that says so.
+    source: str = ""
+
+
+def facts(release: Release, cache: Path) -> list[Fact]:
+    scanned, loaded = fetch(release, cache)
+    saved = cache / f"{release.name}.tsv"
+    if not saved.exists():
+        text = _java("Scan", maven([ASM], cache / "asm", transitive=True), scanned)
+        if release.probe:
+            text += _java(release.probe, loaded, scanned)
+        saved.write_text(text, encoding="utf-8")
+    rows = saved.read_text(encoding="utf-8").splitlines()
+    return [*_documented(scanned), *(Fact(*row.split("\t")) for row in rows if "\t" in row)]
+
+
+def _java(program: str, class_path: list[Path], jars: list[Path]) -> str:
+    source = Path(__file__).with_name(f"{program}.java")
+    options = ["-XX:TieredStopAtLevel=1", "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED"]
+    # Some defaults are made from these, and the catalogue must not depend on who generates it.
+    options += ["-Duser.name=hadoop", "-Duser.timezone=UTC", "-XX:ActiveProcessorCount=4"]
+    command = ["java", *options, "-cp", os.pathsep.join(map(str, class_path)), source, *jars]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def _documented(jars: list[Path]) -> Iterator[Fact]:
+    for jar in jars:
+        with zipfile.ZipFile(jar) as archive:
+            for name in archive.namelist():
+                if name.endswith("-default.xml") and "/" not in name:
+                    for each in ElementTree.fromstring(archive.read(name)).iter("property"):
+                        value = " ".join(each.findtext("value", "").split())
+                        yield Fact(each.findtext("name", "").strip(), "documented", "", value, name)

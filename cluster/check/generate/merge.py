@@ -1,0 +1,189 @@
+"""Merges what all releases say about one key into its row of the catalogue."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cluster.check import roles
+from cluster.check.catalogue import Key
+from cluster.check.generate.facts import Fact
+from cluster.check.generate.releases import Release
+from cluster.check.values import BadValue, parse
+
+# For one key: what each release that mentions it says, newest first.
+History = list[tuple[Release, list[Fact]]]
+
+PRODUCTS = {roles.HIVE: "hive", roles.METASTORE: "hive", roles.HBASE: "hbase"}
+PRODUCTS |= {roles.SPARK: "spark", roles.ZOO: "zookeeper"}
+# Each accepts all that the ones before it do. Where releases differ, the most lenient is kept.
+NUMBERS = ["int", "long", "float", "size", "duration"]
+TYPES = {
+    "bool": "getBoolean",
+    "int": "getInt",
+    "long": "getLong",
+    "float": "getFloat|getDouble",
+    "size": "getLongBytes|hiveSize|sparkSize|getSizeAs.*",
+    "duration": "getTimeDuration|hiveTime|getTimeValue|sparkTime|getTimeAs.*",
+    "choice": "getEnum|hiveChoice|sparkChoice",
+    "class": "getClass|getClasses|getInstances",
+    "address": "getSocketAddr",
+}
+UNITS = {
+    "ns": "NANOSECONDS|1.0E-9",
+    "us": "MICROSECONDS|1.0E-6",
+    "ms": "MILLISECONDS|0.001|getTimeAsMs",
+    "s": "SECONDS|1.0|getTimeAsSeconds",
+    "m": "MINUTES|60.0",
+    "h": "HOURS|3600.0",
+    "d": "DAYS",
+    "kb": "1024|getSizeAsKb",
+    "mb": "1048576|getSizeAsMb",
+}
+# Text that the daemons take apart later, where only the name and default tell what it is.
+BY_NAME = [
+    ("address", r"(dfs|yarn|mapreduce)\..*[.-]address", r"[\w.${}-]+:[\w.${}-]+"),
+    ("host", r"(dfs|yarn|mapreduce|hbase|hive)\..*(\.hostname|bind[.-]host|\.bindAddress)", ".*"),
+    ("principal", r"(dfs|yarn|mapreduce|hbase|hive|metastore)\..*[.-]principal", ".*"),
+    ("jvm-options", r".*(java\.opts|command-opts|JavaOptions)", ".*"),
+    ("class", r".*", r"(org|com)(\.[a-z0-9_]+)+\.[A-Z][\w$]+"),
+]
+
+
+def catalogue(said: list[tuple[Release, list[Fact]]]) -> list[Key]:
+    histories: dict[tuple[str, str], History] = defaultdict(list)
+    for release, facts in said:
+        grouped = defaultdict(list)
+        for fact in facts:
+            for place in _places(release, fact):
+                grouped[place].append(fact)
+        for place, group in grouped.items():
+            histories[place].append((release, group))
+    newest = {release.product: release for release, _ in reversed(said) if not release.extra}
+    keys: dict[str, Key] = {}
+    # A key that the jars list under one file and merely mention under another takes the first.
+    for (name, file), history in sorted(histories.items(), key=lambda row: -len(row[1])):
+        keys.setdefault(name, _key(name, file, history, newest))
+    return [_followed(keys[name], keys) for name in sorted(keys)]
+
+
+def _places(release: Release, fact: Fact) -> Iterator[tuple[str, str]]:
+    """The catalogue's name for the fact's key, and its file; nothing if it is no key."""
+    name = fact.key
+    if release.product == "zookeeper":
+        # zoo.cfg hands each key that it does not know to Java as the property zookeeper.KEY.
+        if name.startswith("zookeeper.") and not re.search(r"\*|\.$", name):
+            yield name.removeprefix("zookeeper."), roles.ZOO
+    elif name.startswith("*"):
+        if fact.source.endswith("/CapacitySchedulerConfiguration") and name[1].isalpha():
+            yield f"yarn.scheduler.capacity.*.{name[1:]}", roles.CAPACITY
+    elif not re.search(r"\.$|\.\.|^\w+\.\*|\w\*|\*\w|\.\*\.\*$|\.(xml|jar|log|class\.0)$", name):
+        listed = fact.source.replace("-default.", "-site.")
+        file = roles.owner_of(fact.detail if fact.how == "replaced" else name)
+        if file or listed in roles.XML:
+            yield name, file or listed
+
+
+def _key(name: str, file: str, everyone: History, newest: dict[str, Release]) -> Key:
+    product = PRODUCTS.get(file, "hadoop")
+    history = [row for row in everyone if row[0].product == product]
+    if not history:
+        return Key(name, file, seen=everyone[0][0].name)
+    last, facts = history[0]
+    key = Key(name, file, seen=last.name.removesuffix("-extra"), **_type(history))
+    key = _with_default(key, history)
+    told = {fact.how: fact for fact in facts}
+    if "synonym" in told:
+        key = replace(key, successor=told["synonym"].detail, status="synonym")
+    if "replaced" in told:
+        return replace(key, successor=told["replaced"].detail, status="deprecated")
+    if "removed" in told:
+        return replace(key, status="removed")
+    # HBase and Hive have modules that are not scanned, so only a listed key can be missed there.
+    listed = any(fact.how == "documented" or fact.source == "HiveConf" for fact in facts)
+    gone = last is not newest[product] and not any(release.extra for release, _ in history)
+    if gone and (listed or product in ("hadoop", "spark")) and "*" not in name:
+        return replace(key, status="removed")
+    return replace(key, status="deprecated") if "deprecated" in told else key
+
+
+def _type(history: History) -> dict[str, str]:
+    reads: list[tuple[str, Fact]] = []
+    trimmed = True
+    for release, facts in history:
+        # Hive's and Spark's own tables know better than a stray call elsewhere.
+        facts = [fact for fact in facts if fact.source in ("HiveConf", "ConfigEntry")] or facts
+        if reads and release.name == "hadoop-1.2.1":
+            break
+        reads += [(kind, fact) for fact in facts for kind in _matching(TYPES, fact.how)]
+        hows = {fact.how for fact in facts}
+        trimmed &= "trim" in hows or not hows & {"get", "getStrings", "getStringCollection"}
+        if any(fact.source == "HiveConf" and fact.how == "get" for fact in facts):
+            return {"type": "text"}
+    kinds = {kind for kind, _ in reads}
+    if kinds and kinds <= set(NUMBERS):
+        kind = max(kinds, key=NUMBERS.index)
+    elif len(kinds) == 1:
+        kind = kinds.pop()
+    else:
+        hows = {fact.how for _, facts in history for fact in facts}
+        if trimmed and any(how.startswith(("getTrimmed", "trim")) for how in hows):
+            return {"type": "trimmed"}
+        return {"type": "list" if hows & {"getStrings", "getStringCollection"} else "text"}
+    details = [fact.detail or fact.how for each, fact in reads if each == kind]
+    if kind == "choice":
+        names = dict.fromkeys(name for detail in details for name in detail.split("|"))
+        return {"type": "text"} if "getEnum" in names else {"type": kind, "allowed": "|".join(names)}
+    if kind in ("size", "duration"):
+        return {"type": kind, "unit": next(_matching(UNITS, details[0]), "")}
+    agreed = ".." in details[0] and len(set(details)) == 1
+    return {"type": kind, "allowed": details[0] if agreed else ""}
+
+
+def _with_default(key: Key, history: History) -> Key:
+    tables = ("HiveConf", "ConfigEntry")
+    listed = [
+        fact.default
+        for _, facts in history
+        for fact in facts
+        if fact.how == "documented" or fact.source in tables
+    ]
+    in_code = {fact.default for fact in history[0][1] if fact.how.startswith("get")} - {"*", ""}
+    if listed:
+        key = replace(key, default=listed[0], listed=bool(listed[0]))
+    elif len(in_code) == 1 and "*" not in (default := in_code.pop()):
+        booleans = {"0": "false", "1": "true"} if key.type == "bool" else {}
+        key = replace(key, default=booleans.get(default, default))
+    if key.type in ("text", "trimmed", "list"):
+        for kind, name, default in BY_NAME:
+            if re.fullmatch(name, key.name) and re.fullmatch(default, key.default):
+                key = replace(key, type=kind)
+                break
+    elif key.type == "int" and re.search(r"[.-]port$|[a-z]Port$", key.name):
+        key = replace(key, type="port")
+    elif key.type == "int" and re.search(r"(?<!service.)(namenode|datanode|server).handler.count$", key.name):
+        key = replace(key, allowed="1..")
+    # A type that refuses one of the key's own defaults was inferred wrongly.
+    for default in listed:
+        try:
+            if default and "${" not in default:
+                parse(key, default)
+        except BadValue:
+            return replace(key, type="text", unit="", allowed="")
+    return key
+
+
+def _followed(key: Key, keys: dict[str, Key]) -> Key:
+    """An old key with its successor at the end of the chain of renamings."""
+    successor = keys.get(key.successor)
+    if successor is None or successor.name == key.name:
+        return replace(key, successor="", status=key.status.replace("synonym", ""))
+    while successor.status == "deprecated" and successor.successor in keys:
+        successor = keys[successor.successor]
+    if key.status == "deprecated" and successor.status == "removed":
+        return replace(key, successor="", status="removed")
+    return replace(key, successor=successor.name)
+
+
+def _matching(table: dict[str, str], text: str) -> Iterator[str]:
+    return (name for name, pattern in table.items() if re.fullmatch(pattern, text))

@@ -1,0 +1,1 @@
+"""Turns files into entries, as the daemons' own parsers would."""

@@ -1,0 +1,93 @@
+"""Finds the config files under the given paths, and decides which of them belong together."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from cluster.check import roles
+from cluster.check.finding import CheckError
+from cluster.check.read.document import MAX_ENTRIES, Document
+from cluster.check.read.lines import read_properties, read_workers
+from cluster.check.read.site import read_site
+
+# Where an installation or a repository keeps its config, seen from the top.
+BELOW = ("*", "*/*", "*/*/*")
+
+
+def read_paths(paths: Iterable[Path]) -> list[list[Document]]:
+    """The documents of each cluster.
+
+    Folders that complete one another (/etc/hadoop/conf and /etc/hive/conf) are one cluster. If two
+    hold different files of the same name, each folder is taken by itself.
+    """
+    groups: list[dict[str, Document]] = []
+    loose: dict[Path, dict[str, Document]] = {}
+    for path in paths:
+        if path.is_dir():
+            groups += _folders(path)
+            continue
+        document = _named(path)
+        if path.parent not in loose or document.role in loose[path.parent]:
+            loose[path.parent] = {}
+            groups.append(loose[path.parent])
+        loose[path.parent][document.role] = document
+    merged = {role: document for group in reversed(groups) for role, document in group.items()}
+    agree = all(
+        _settings(document) == _settings(merged[role])
+        for group in groups
+        for role, document in group.items()
+    )
+    return [list(group.values()) for group in ([merged] if agree and merged else groups)]
+
+
+def parse(document: Document, data: bytes) -> Document:
+    if document.role in roles.XML:
+        read_site(document, data)
+    elif b"\0" in data:
+        why = "The file is not plain text (it may be UTF-16), so no daemon can read it."
+        document.refuse(document.file, why, "Save it as UTF-8.")
+    else:
+        read = read_workers if document.role == roles.WORKERS else read_properties
+        read(document, data.decode("utf-8", "replace"))
+    if len(document.entries) > MAX_ENTRIES:
+        document.entries.clear()
+        document.findings.clear()
+        why = f"The file has more than the limit of {MAX_ENTRIES:,} settings."
+        document.refuse(document.file, why, "Check that this is the config file.")
+    return document
+
+
+def _settings(document: Document) -> object:
+    return [entry[:2] for entry in document.entries], len(document.findings)
+
+
+def _named(path: Path) -> Document:
+    if not path.is_file():
+        raise CheckError(f"{path} is not a file or a folder.")
+    role = roles.role_of(path.name)
+    if role is None:
+        raise CheckError(f"{path} is no file that the checker knows: {', '.join(roles.BY_NAME)}.")
+    return _read(path, role)
+
+
+def _folders(top: Path) -> list[dict[str, Document]]:
+    if found := _folder(top):
+        return [found]
+    below = sorted(path for pattern in BELOW for path in top.glob(pattern) if path.is_dir())
+    if groups := [group for folder in below if (group := _folder(folder))]:
+        return groups
+    raise CheckError(f"{top} holds no config file. Looked for: {', '.join(roles.BY_NAME)}.")
+
+
+def _folder(folder: Path) -> dict[str, Document]:
+    found: dict[str, Document] = {}
+    for name, role in roles.BY_NAME.items():
+        path = folder / name
+        if role not in found and (path.is_file() or (path.is_symlink() and not path.exists())):
+            found[role] = _read(path, role)
+    return found
+
+
+def _read(path: Path, role: str) -> Document:
+    document = Document(role, str(path))
+    data = document.load(path)
+    return document if data is None else parse(document, data)

@@ -1,0 +1,59 @@
+"""The rules, a module for each subject. reference/ has the text and the examples of each."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from cluster.check.config import Config
+from cluster.check.finding import Finding, Severity
+from cluster.check.secrecy import masked
+from cluster.check.setting import Setting
+
+
+class Problem(NamedTuple):
+    severity: Severity
+    at: Setting
+    message: str
+    fix: str
+    # Given only by a function that reports for several rules.
+    rule: str = ""
+
+
+Problems = Iterator[Problem]
+Rule = Callable[[Config], Iterable[Problem]]
+RULES: list[Rule] = []
+
+
+def rule(function: Rule) -> Rule:
+    """Registers a rule, whose ID is the function's name with hyphens."""
+    RULES.append(function)
+    return function
+
+
+def error(at: Setting, message: str, fix: str) -> Problem:
+    return Problem("error", at, message, fix)
+
+
+def warning(at: Setting, message: str, fix: str) -> Problem:
+    return Problem("warning", at, message, fix)
+
+
+def info(at: Setting, message: str, fix: str) -> Problem:
+    return Problem("info", at, message, fix)
+
+
+def culprit(*settings: Setting) -> Setting:
+    """The first that is written, so that a finding points at a line wherever it can."""
+    return next((setting for setting in settings if setting.written), settings[0])
+
+
+def apply_rules(config: Config) -> Iterator[Finding]:
+    for function in RULES:
+        for severity, at, message, fix, named in function(config):
+            name = named or function.__name__.replace("_", "-")
+            yield Finding(name, severity, at.file, at.line, masked(at.key), message, fix)
+
+
+for _module in pkgutil.iter_modules(__path__, f"{__name__}."):
+    importlib.import_module(_module.name)

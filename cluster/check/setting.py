@@ -1,0 +1,92 @@
+"""One key's value, with where it came from."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from cluster.check import network, values
+from cluster.check.catalogue import Key
+from cluster.check.secrecy import HIDDEN, masked
+
+VARIABLE = re.compile(r"\$\{([^}$ ]+)\}")
+# Filled in by the JVM, and of no consequence for the form of a value.
+HARMLESS = {"user.name": "user", "user.home": "/home/user", "java.io.tmpdir": "/tmp"}
+PLACEHOLDER = re.compile(
+    r"\{\{.{0,80}?\}\}|\{%|<%|<[A-Za-z][\w .:-]{0,60}>|@{1,2}[A-Z][A-Z_]+@|%[A-Z][A-Za-z_:]{2,40}%"
+    r"|\b__[A-Z][A-Z_]{1,40}__\b|(?<!\$)\{[A-Za-z_]{3,40}\}|#\{\w+\}"
+    r"|(?i:\b(?:change_?me|replace[_-]?me|fixme|todo|your[_-]\w+|x{3,}(?:\.x+){3})\b)|^/path/to/"
+)
+# Markers that YARN, MapReduce and Spark fill in when they start a container.
+MARKER = re.compile(r"\{\{[A-Z_]+\}\}|<(?:LOG_DIR|CPS|ADD_OPENS)>|%[A-Z_]+%")
+LAUNCH = re.compile(r"(?i)classpath|opts|options|env|path$|command|log\.url")
+FREE_TEXT = re.compile(r"(?i)filter|pattern|regex|query|format|template|auth_to_local|rules|json")
+
+
+@dataclass(frozen=True)
+class Setting:
+    key: str
+    about: Key | None
+    role: str
+    file: str
+    # None where no file sets the key.
+    line: int | None = None
+    raw: str = ""
+    # After ${} expansion, and not yet trimmed.
+    text: str = ""
+    final: bool = False
+    secret: bool = False
+
+    @property
+    def written(self) -> bool:
+        return self.line is not None
+
+    @cached_property
+    def placeholder(self) -> bool:
+        if FREE_TEXT.search(self.key) or self.secret:
+            return bool(re.fullmatch(r"\{\{.*\}\}|(?i:change_?me)", self.text.strip()))
+        text = MARKER.sub("", self.text) if LAUNCH.search(self.key) else self.text
+        return bool(PLACEHOLDER.search(text.strip()))
+
+    @cached_property
+    def value(self) -> str:
+        """What the daemon gets, or "" where that is nothing or cannot be known from the files."""
+        text = VARIABLE.sub(lambda found: HARMLESS.get(found[1], found[0]), self.text)
+        return "" if "${" in text or self.placeholder else text.strip(" \t\r\n")
+
+    @cached_property
+    def parsed(self) -> float | values.BadValue | None:
+        try:
+            return values.parse(self.about, self.value) if self.about and self.value else None
+        except values.BadValue as fault:
+            return fault
+
+    @property
+    def number(self) -> float | None:
+        """Sizes are in bytes and durations in milliseconds."""
+        return None if isinstance(self.parsed, values.BadValue) else self.parsed
+
+    @property
+    def sound(self) -> bool:
+        """Known and well formed. Rules leave other values alone, so that a fault is told once."""
+        return bool(self.value) and not isinstance(self.parsed, values.BadValue)
+
+    @property
+    def on(self) -> bool:
+        return self.value.lower() == "true"
+
+    @property
+    def off(self) -> bool:
+        return self.value.lower() == "false"
+
+    @property
+    def items(self) -> list[str]:
+        return network.split_list(self.value)
+
+    @property
+    def shown(self) -> str:
+        """The only form in which a whole value may be printed."""
+        return HIDDEN if self.secret else masked(" ".join(self.text.split()))
+
+    def __str__(self) -> str:
+        shown = self.shown if len(self.shown) <= 120 else f"{self.shown[:117]}..."
+        return f"{self.key} ({shown}{'' if self.written else ', the default'})"
