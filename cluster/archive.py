@@ -1,0 +1,38 @@
+"""Sets of files, by name: read from folders, fingerprinted, and packed to be sent."""
+
+import hashlib
+import io
+import tarfile
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+Files = Mapping[str, bytes]
+
+
+def read(folder: Path) -> dict[str, bytes]:
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
+    }
+
+
+def revision(files: Files) -> str:
+    digest = hashlib.sha256()
+    for name, content in sorted(files.items()):
+        digest.update(name.encode() + b"\0" + hashlib.sha256(content).digest())
+    return digest.hexdigest()[:12]
+
+
+def pack(files: Files, private_to: Mapping[str, int] | None = None) -> bytes:
+    """A tar file. A file named in `private_to` belongs to that user ID, and no other can read it."""
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, content in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size, entry.mtime = len(content), int(time.time())
+            if private_to and name in private_to:
+                entry.uid, entry.mode = private_to[name], 0o400
+            archive.addfile(entry, io.BytesIO(content))
+    return buffer.getvalue()

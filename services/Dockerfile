@@ -1,0 +1,50 @@
+# The bundle is everything under /opt/hadoopbox; the image is a slim base plus the bundle.
+# `hadoopbox up` builds it, and docs/cluster.md lists the settings behind these arguments.
+ARG BASE_IMAGE=debian:bookworm-slim
+ARG BUILDER_IMAGE=mambaorg/micromamba:2
+
+FROM ${BUILDER_IMAGE} AS builder
+USER root
+ARG CONDA_MIRROR
+ARG MAVEN_MIRROR
+ARG PIP_MIRROR
+WORKDIR /src
+COPY extra-ca.pem bundle/network bundle/
+
+COPY runtime/conda* runtime/
+COPY bundle/install-runtime bundle/
+RUN bash bundle/install-runtime
+
+COPY runtime/requirements.txt runtime/
+COPY bundle/install-python bundle/
+RUN bash bundle/install-python
+
+COPY bundle/install-jars bundle/settings.xml bundle/truststore.py bundle/
+COPY hadoop/pom.xml hadoop/jars.sha256 hadoop/
+COPY metastore/pom.xml metastore/jars.sha256 metastore/
+COPY spark/pom.xml spark/jars.sha256 spark/
+COPY zookeeper/pom.xml zookeeper/jars.sha256 zookeeper/
+RUN bash bundle/install-jars
+
+FROM ${BASE_IMAGE}
+# One account per set of secrets; cluster/layout.py has the same numbers.
+RUN useradd --uid 1000 --create-home --shell /bin/bash hadoop \
+ && useradd --uid 1001 --create-home mysql \
+ && useradd --uid 1002 --create-home hive \
+ && useradd --uid 1003 --create-home web \
+ && install -d -m 1777 /var/lib/hadoopbox /var/lib/hadoopbox-app
+COPY --from=builder /opt/hadoopbox /opt/hadoopbox
+COPY . /opt/hadoopbox/services
+RUN bash /opt/hadoopbox/services/bundle/install-launchers
+ENV PATH=/opt/hadoopbox/bin:/opt/hadoopbox/runtime/bin:/usr/local/bin:/usr/bin:/bin \
+    JAVA_HOME=/opt/hadoopbox/runtime/lib/jvm \
+    HADOOP_HOME=/opt/hadoopbox/hadoop \
+    HADOOP_CONF_DIR=/etc/hadoopbox \
+    SPARK_HOME=/opt/hadoopbox/spark/home \
+    SPARK_CONF_DIR=/etc/hadoopbox \
+    LANG=C.UTF-8 \
+    TZ=UTC \
+    MALLOC_ARENA_MAX=2
+USER hadoop
+WORKDIR /home/hadoop
+CMD ["bash"]

@@ -1,0 +1,5 @@
+client:
+  about: Where shells and the jobs' drivers run
+  command: [edge-node]
+  secrets: [results-password, results.cnf]
+  keeps_data: true
