@@ -103,11 +103,6 @@ class Snapshot:
     """The store at one moment: every query sees the same runs, whatever is being published."""
 
     connection: sa.Connection
-    _reflected: sa.MetaData
-
-    def table(self, name: str) -> sa.Table:
-        """A job's table. It exists once `datasets` has a row for that job."""
-        return sa.Table(name, self._reflected, autoload_with=self.connection)
 
     def datasets(self) -> list[sa.RowMapping]:
         """The rows of `datasets`, the most recently run first."""
@@ -117,11 +112,12 @@ class Snapshot:
 
 class Results:
     def __init__(self, url: str | sa.URL) -> None:
-        self.engine = sa.create_engine(url, pool_pre_ping=True)
-        self._reflected = sa.MetaData()
-        self._file = None
-        if self.engine.name == "sqlite":
-            self._file = Path(str(self.engine.url.database))
+        url = sa.make_url(url)
+        self._file = Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
+        # A pooled connection would go on reading a file that has been deleted.
+        pool = sa.NullPool if self._file else sa.QueuePool
+        self.engine = sa.create_engine(url, poolclass=pool, pool_pre_ping=True)
+        if self._file:
             # Python's sqlite3 begins a transaction only to write, so reads would share no snapshot.
             sa.event.listen(self.engine, "begin", lambda link: link.exec_driver_sql("begin"))
 
@@ -133,7 +129,7 @@ class Results:
         with self.engine.connect() as connection:
             if stored_format(connection) is None:
                 raise NoResults
-            yield Snapshot(connection, self._reflected)
+            yield Snapshot(connection)
 
 
 def stored_format(connection: sa.Connection) -> int | None:

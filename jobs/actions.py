@@ -1,0 +1,108 @@
+"""What a command can ask of a workspace. Arguments are JSON, so they can cross to a cluster."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TextIO
+
+from jobs import dropping, query
+from jobs.errors import BadInput
+from jobs.inputs import Input, hdfs_inputs, local_inputs
+from jobs.job import Job, find_job
+from jobs.output import write_rows
+from jobs.progress import say
+from jobs.run import Run
+from jobs.workspace import Workspace
+
+
+@dataclass
+class Actions:
+    workspace: Workspace
+    out: TextIO
+    files: list[Input]  # the host's files that the command names
+
+    def perform(self, action: str, arguments: dict[str, Any]) -> None:
+        method: Callable[..., None] = getattr(self, action)
+        try:
+            method(**arguments)
+        finally:
+            self.out.flush()
+
+    def run(
+        self,
+        job: str | dict[str, str],
+        dataset: str,
+        options: dict[str, Any],
+        hdfs_paths: list[str],
+        sample_rows: int | None,
+    ) -> None:
+        """`job` is a name, or the files of a folder of SQL."""
+        chosen, engine = _job(job), self.workspace.engine
+        inputs = self.files + [file for url in hdfs_paths for file in hdfs_inputs(engine.fs, url)]
+        with _or_sample(chosen, inputs, sample_rows) as files:
+            run = self.workspace.run(chosen, dataset, files, options, synthetic=not inputs)
+        self.out.write(_summary(run, dataset))
+
+    def run_all(self, jobs: dict[str, dict[str, Any]]) -> None:
+        for name, options in jobs.items():
+            say(name)
+            self.run(name, "sample", options, [], None)
+            self.out.flush()
+
+    def sql(self, text: str, dataset: str | None, style: str) -> None:
+        for names, rows in query.run_sql(self.workspace, text, dataset):
+            write_rows(self.out, style, names, rows)
+
+    def show(self, table: str, dataset: str, style: str) -> None:
+        write_rows(self.out, style, *query.warehouse_rows(self.workspace, table, dataset))
+
+    def drop(self, dataset: str, job: str | None, days: list[str]) -> None:
+        for name in dropping.drop(self.workspace, dataset, job, days):
+            self.out.write(f"Dropped {', '.join(days) or 'all'} of {name} from {dataset}.\n")
+
+
+def _job(job: str | dict[str, str]) -> Job:
+    if isinstance(job, str):
+        return find_job(job)
+    from jobs.custom import job_from_files
+
+    return job_from_files(job)
+
+
+@contextmanager
+def _or_sample(job: Job, inputs: list[Input], rows: int | None) -> Iterator[list[Input]]:
+    if inputs:
+        yield list({file.stamp: file for file in inputs}.values())
+        return
+    if not job.sample:
+        raise BadInput(f"{job.name} has no sample data. Give it a PATH.")
+    with tempfile.TemporaryDirectory(prefix="hadoopbox-sample-") as folder:
+        job.sample(Path(folder), rows or job.sample_rows)
+        files = local_inputs(folder)
+        yield [replace(file, name=file.name.replace(folder, "synthetic")) for file in files]
+
+
+def _summary(run: Run, dataset: str) -> str:
+    counts = run.counts
+    skipped = {
+        "blank": counts.blank,
+        "header": counts.header,
+        "already loaded": counts.already_loaded,
+    }
+    why = ", ".join(f"{count:,} {kind}" for kind, count in skipped.items() if count)
+    lines = [
+        f"{run.job.name} ran on the {run.warehouse.engine.name} engine, "
+        f"in dataset {dataset}{' (synthetic data)' * run.synthetic}.",
+        f"{counts.read:,} lines read = {counts.loaded:,} loaded + {counts.rejected:,} rejected + "
+        f"{counts.skipped:,} skipped{f' ({why})' if why else ''}",
+    ]
+    if counts.mended:
+        lines.append(f"Bytes that are not text were replaced in {counts.mended:,} of the lines.")
+    lines += run.notes
+    if counts.rejected:
+        lines.append(f"See why: hadoopbox show rejects --dataset {dataset}")
+    if run.job.headline:
+        lines.append(f"See the results: hadoopbox show {run.job.headline} --dataset {dataset}")
+    return "\n  ".join(lines) + "\n"

@@ -1,0 +1,40 @@
+"""What a job declares. A folder of this package whose `job.py` has a `JOB` is a job."""
+
+import importlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from jobs.run import Run
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    summary: str
+    queries: Mapping[str, str]  # the text of each SELECT, by name
+    run: Callable[["Run"], None]
+    # Writes seeded synthetic input of about this many rows into a folder.
+    sample: Callable[[Path, int], None] | None = None
+    sample_rows: int = 0
+    headline: str = ""  # the table to look at first
+    options: Sequence[click.Option] = ()  # their values must survive JSON
+    # Only for a job whose loads add up: takes these days out of its dataset.
+    drop_days: Callable[["Run", list[str]], None] | None = None
+
+
+def queries_in(folder: Path) -> dict[str, str]:
+    return {file.stem: file.read_text(encoding="utf-8-sig") for file in folder.glob("*.sql")}
+
+
+def job_names() -> list[str]:
+    return sorted(file.parent.name for file in Path(__file__).parent.glob("*/job.py"))
+
+
+def find_job(name: str) -> Job:
+    job: Job = importlib.import_module(f"jobs.{name}.job").JOB
+    return job

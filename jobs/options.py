@@ -1,0 +1,40 @@
+"""Option values that several jobs take, checked before a run starts."""
+
+import re
+import zoneinfo
+from datetime import date
+
+import click
+
+
+def day(text: str) -> str:
+    """YYYY-MM-DD, from that or from YYYYMMDD."""
+    try:
+        return date.fromisoformat(text).isoformat()
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a day such as 2025-03-10.") from None
+
+
+def zone(text: str) -> str:
+    try:
+        return zoneinfo.ZoneInfo(text).key
+    except (ValueError, OSError, zoneinfo.ZoneInfoNotFoundError):
+        raise click.BadParameter(f"{text!r} is not a time zone such as Asia/Shanghai.") from None
+
+
+def encoding(text: str) -> str:
+    try:
+        "a".encode(text)
+    except LookupError:
+        raise click.BadParameter(f"{text!r} is not an encoding such as gbk or utf-16.") from None
+    return text
+
+
+def dataset(text: str) -> str:
+    if not re.fullmatch(r"\w[\w.-]{0,63}", text):
+        raise click.BadParameter("use up to 64 letters, digits, dots, dashes and underscores.")
+    return text
+
+
+def day_option(help: str) -> click.Option:
+    return click.Option(["--day"], type=day, metavar="DAY", help=help)

@@ -1,0 +1,66 @@
+"""files -> search_lines -> search_queries -> results over the whole dataset."""
+
+from pathlib import Path
+
+from jobs import loading
+from jobs.job import Job, queries_in
+from jobs.landing import Reading
+from jobs.options import day_option
+from jobs.run import Run
+from jobs.search.parse import HEADER, parse
+from jobs.search.sample import write_sample
+from jobs.tables import Table
+
+QUERIES = Table(
+    "search_queries",
+    """day string, second_of_day int, user_id string, keyword string, result_rank int,
+    click_order int, url string, site string, piece string, line_number bigint""",
+    partition="day",
+    warehouse=True,
+)
+DAILY = Table("search_daily", "day string, searches bigint, users bigint", "day", published=True)
+# Distinct users cannot be added across days, so these are counted over all days each time.
+OVERALL = (
+    Table(
+        "search_top_keywords",
+        "rank int, keyword string, searches bigint, users bigint",
+        published=True,
+        warehouse=True,
+    ),
+    Table("search_totals", "searches bigint, users bigint, keywords bigint", published=True),
+    Table("search_hourly", "hour int, searches bigint", published=True),
+    Table("search_result_ranks", "result_rank int, clicks bigint", published=True),
+    Table("search_top_sites", "rank int, site string, clicks bigint", published=True),
+    Table("search_per_user", "searches bigint, users bigint", published=True),
+)
+
+
+def run_search(run: Run) -> None:
+    reading = Reading(header=HEADER, layout=HEADER)
+    if days := loading.load(run, QUERIES, reading, parse, settings={}, advice=""):
+        _aggregate(run, days)
+
+
+def drop_days(run: Run, days: list[str]) -> None:
+    loading.drop_days(run, QUERIES, days)
+    _aggregate(run, set(days))
+
+
+def _aggregate(run: Run, days: set[str]) -> None:
+    with run.step("aggregate"):
+        run.build(DAILY, replacing=days, days=days)
+        for table in OVERALL:
+            run.build(table)
+
+
+JOB = Job(
+    name="search",
+    summary="Top keywords and clicks from Sogou query logs.",
+    queries=queries_in(Path(__file__).with_name("sql")),
+    run=run_search,
+    sample=write_sample,
+    sample_rows=20_000,
+    headline="search_top_keywords",
+    options=(day_option("The day of lines that have no date, as in the 2008 form."),),
+    drop_days=drop_days,
+)

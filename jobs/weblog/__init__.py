@@ -1,0 +1,1 @@
+"""Access logs to traffic figures by day. docs/weblog.md defines each one."""

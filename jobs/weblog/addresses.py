@@ -1,0 +1,70 @@
+"""Client addresses: picking one from a field, excluding some, and anonymising them."""
+
+import ipaddress
+import re
+from functools import lru_cache
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+IPV4 = r"(?:\d{1,3}\.){3}\d{1,3}"
+IP = re.compile(rf"{IPV4}|[0-9a-f]{{0,4}}(?::[0-9a-f]{{0,4}}){{2,7}}(?:(?:\.\d+){{3}})?(?:%\w+)?")
+HOST = re.compile(r"\w[\w.-]{0,252}|unix:")
+WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([^:]+):\d+")
+KEPT_BITS = {4: 24, 6: 48}
+
+
+def is_ip(text: str | None) -> bool:
+    return bool(text and IP.fullmatch(text))
+
+
+@lru_cache(1 << 17)
+def first_address(field: str) -> str | None:
+    """The first address or host name of a list, without its port. Proxies may write `unknown`."""
+    entries = [entry.strip('+ "').lower() for entry in field.split(",")]
+    address = next((entry for entry in entries if entry not in ("unknown", "-", "")), entries[0])
+    if found := WITH_PORT.fullmatch(address):
+        address = found[1] or found[2]
+    return address if IP.fullmatch(address) or HOST.fullmatch(address) else None
+
+
+def forwarded_address(fields: str) -> str | None:
+    """The first IP address in the fields that follow the agent."""
+    words = map(first_address, re.split(r'[\s",=]+', fields))
+    return next(filter(is_ip, words), None)
+
+
+def is_among(excluded: tuple[str, ...], client: str) -> bool:
+    """Whether the client is one of these host names, or in one of these networks."""
+    try:
+        address = ipaddress.ip_address(client)
+    except ValueError:
+        return client in excluded
+    return any(address in network for network in networks(excluded))
+
+
+@lru_cache
+def networks(names: tuple[str, ...]) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+    numeric = (name for name in names if is_ip(name.partition("/")[0]))
+    return [ipaddress.ip_network(name, strict=False) for name in numeric]
+
+
+def anonymise(lines: pa.Array) -> pa.Array:
+    """Cut every address in a line to its network, and a client's host name to its domain."""
+    lines = pc.replace_substring_regex(lines, r"((?:\d{1,3}\.){3})\d{1,3}", r"\10")
+    named = r"(^|\s)(?:[\w-]+\.)+([\w-]+\.[a-zA-Z]+ +\S+ +\S+ +\[)"
+    lines = pc.replace_substring_regex(lines, named, r"\1\2")
+    has_ipv6 = pc.match_substring_regex(lines, "::|(?::[0-9a-fA-F]{1,4}){7}")
+    cut = [_MAYBE_IPV6.sub(_cut_ipv6, line) for line in lines.filter(has_ipv6).to_pylist()]
+    return pc.replace_with_mask(lines, has_ipv6, pa.array(cut, pa.string()))
+
+
+_MAYBE_IPV6 = re.compile(r"(?:[0-9a-fA-F]{0,4}:){2,7}(?:[0-9a-fA-F]{1,4}(?![\d.]))?")
+
+
+def _cut_ipv6(found: re.Match[str]) -> str:
+    try:
+        network = ipaddress.IPv6Network((found[0], KEPT_BITS[6]), strict=False)
+    except ValueError:
+        return found[0]
+    return str(network.network_address)

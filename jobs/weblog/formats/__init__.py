@@ -1,0 +1,27 @@
+"""Each format cuts a line into the same fields, still as text. A field it lacks is null."""
+
+from collections.abc import Callable
+
+import pyarrow as pa
+
+FIELDS = pa.schema(
+    dict.fromkeys(
+        ("site", "client", "time", "request", "status", "bytes", "referrer", "agent", "forwarded"),
+        pa.string(),
+    )
+)
+
+Fields = dict[str, str | None]
+
+
+def line_by_line(lines: pa.Array, read: Callable[[str], Fields]) -> pa.RecordBatch:
+    rows = pa.array(map(read, lines.to_pylist()), pa.struct(FIELDS))
+    return pa.RecordBatch.from_struct_array(rows)
+
+
+def request_line(method: str | None, target: str | None, query: str | None = None) -> str:
+    """For formats that hold the parts of the request apart."""
+    target = target or "-"
+    if query and query not in ("-", "?") and "?" not in target:
+        target += "?" + query.removeprefix("?")
+    return f"{method or '-'} {target}"

@@ -1,0 +1,77 @@
+"""One JSON object a line: Caddy's, Traefik's, and Nginx's under the names that people choose."""
+
+import json
+import re
+from functools import lru_cache
+from typing import Any
+
+from jobs.weblog.formats import Fields, request_line
+
+# The keys that may hold each field, the most telling first. Case and punctuation do not matter.
+KEYS = {
+    "site": "requesthost host httphost vhost servername domain hostname",
+    "client": "requestclientip requestremoteip requestremoteaddr remoteaddr remoteip clientip "
+    "clienthost remoteaddress clientaddr remotehost client remote ip srcip",
+    "time": "timeiso8601 timelocal ts time timestamp startutc datetime date msec",
+    "request": "request requestline",
+    "method": "requestmethod method httpmethod verb",
+    "target": "requesturi requestpath requesturl uri url path",
+    "query": "args querystring query",
+    "status": "status statuscode responsestatus downstreamstatus httpstatus responsecode response "
+    "code",
+    "bytes": "bodybytessent bytessent size bytes downstreamcontentsize responsesize",
+    "referrer": "httpreferer httpreferrer referer referrer requestheadersreferer requestreferer",
+    "agent": "httpuseragent useragent agent ua requestheadersuseragent requestuseragent",
+    "forwarded": "httpxforwardedfor xforwardedfor forwardedfor xff requestheadersxforwardedfor",
+}
+_DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
+
+
+def read_line(line: str) -> Fields:
+    # Without `escape=json`, Nginx writes \x22, which is not JSON.
+    line = re.sub(r"\\(\\|x)", _keep_as_text, line) if "\\x" in line else line
+    try:
+        record, _ = _DECODER.raw_decode(line, line.index("{"))
+        values: dict[str, str] = {}
+        _flatten(record, "", values)
+    except (ValueError, RecursionError):
+        return {}
+    fields: Fields = {}
+    for field, key in _sources(tuple(values)):
+        fields[field] = values[key]
+    if "\\u" in line:  # half of a surrogate pair is valid JSON, and not valid text
+        fields = {
+            name: str(text).encode(errors="replace").decode() for name, text in fields.items()
+        }
+    method, target, query = (fields.pop(part, None) for part in ("method", "target", "query"))
+    request = fields.get("request")
+    if not request or " " not in request:
+        fields["request"] = request_line(method, target or request, query)
+    return fields
+
+
+def _keep_as_text(escape: re.Match[str]) -> str:
+    return r"\\x" if escape[1] == "x" else escape[0]
+
+
+def _flatten(record: dict[str, Any], prefix: str, values: dict[str, str]) -> None:
+    for key, value in record.items():
+        if isinstance(value, list) and value:
+            value = value[0]
+        if isinstance(value, dict):
+            _flatten(value, f"{prefix}{key}.", values)
+        elif value and isinstance(value, str):
+            values[prefix + key] = value
+
+
+@lru_cache(1024)
+def _sources(keys: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Which key holds each field. A nested key also answers to its last part."""
+    names = {_plain(key.rpartition(".")[2]): key for key in keys if "header" not in key}
+    names |= {_plain(key): key for key in keys}
+    found = ((f, next((names[n] for n in KEYS[f].split() if n in names), None)) for f in KEYS)
+    return [(field, key) for field, key in found if key]
+
+
+def _plain(key: str) -> str:
+    return re.sub("[^a-z0-9]", "", key.lower())

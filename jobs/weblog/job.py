@@ -1,0 +1,86 @@
+"""files -> weblog_lines -> weblog_requests -> the results of each day that changed."""
+
+from functools import partial
+from pathlib import Path
+
+from jobs import loading
+from jobs.errors import BadInput
+from jobs.job import Job, queries_in
+from jobs.landing import Reading
+from jobs.run import Run
+from jobs.weblog import addresses
+from jobs.weblog.formats import w3c
+from jobs.weblog.options import OPTIONS
+from jobs.weblog.parse import parse
+from jobs.weblog.sample import write_sample
+from jobs.weblog.tables import PAGE_VIEWS, REQUESTS, RESULTS, TRAFFIC
+
+# A change of the first parses every raw line again; of the second, only sums every day again.
+PARSE_OPTIONS = ("tz", "forwarded_for", "exclude_address", "exclude_path", "section", "signup")
+SUM_OPTIONS = ("keep_bots", "own_host")
+ADVICE = "If this is an access log in a format of your own, give that with --log-format."
+
+
+def run_weblog(run: Run) -> None:
+    scrub = addresses.anonymise if _is_anonymised(run) else None
+    settings = {name: run.options[name] for name in PARSE_OPTIONS}
+    reading = Reading(header=r"^\s*#", layout=w3c.HEADER, scrub=scrub)
+    days = loading.load(run, REQUESTS, reading, partial(parse, settings), settings, ADVICE)
+
+    settings = {name: run.options[name] for name in SUM_OPTIONS}
+    if run.state.get("summed_with", settings) != settings:
+        run.notes.append("The options have changed, so earlier days were counted again.")
+        days |= set(run.warehouse.declare(REQUESTS))
+    run.state["summed_with"] = settings
+    if days:
+        with run.step("aggregate"):
+            _aggregate(run, days)
+
+
+def _aggregate(run: Run, days: set[str]) -> None:
+    run.warehouse.narrow(REQUESTS, days)
+    own_hosts = [host.removeprefix("www.") for host in run.options["own_host"]]
+    run.parameters["own_hosts"] = own_hosts or [""]
+    run.define("classified")
+    run.build(TRAFFIC)
+    run.build(PAGE_VIEWS)
+    run.define("site_totals")
+    for table in RESULTS:
+        run.build(table, replacing=days)
+
+
+def _is_anonymised(run: Run) -> bool:
+    """The first load decides, so a later run that forgets the option leaks nothing."""
+    asked = run.options["anonymise"]
+    anonymised: bool = asked if run.synthetic else run.state.setdefault("anonymised", asked)
+    if asked and not anonymised:
+        raise BadInput(
+            "This dataset already holds whole addresses. To anonymise them, drop it with "
+            "`hadoopbox datasets drop` and load the files again, or name another --dataset."
+        )
+    for network in addresses.networks(tuple(run.options["exclude_address"])):
+        if anonymised and network.prefixlen > (bits := addresses.KEPT_BITS[network.version]):
+            raise BadInput(
+                f"This dataset is anonymised, so it cannot tell {network.network_address} from "
+                f"its neighbours. Exclude {network.supernet(new_prefix=bits)}, if you mean them all."
+            )
+    return anonymised
+
+
+def drop_days(run: Run, days: list[str]) -> None:
+    loading.drop_days(run, REQUESTS, days)
+    for table in RESULTS:
+        run.drop(table, days)
+
+
+JOB = Job(
+    name="weblog",
+    summary="Page views, visits, bounces and more from web access logs.",
+    queries=queries_in(Path(__file__).with_name("sql")),
+    run=run_weblog,
+    sample=write_sample,
+    sample_rows=50_000,
+    headline="weblog_daily",
+    options=OPTIONS,
+    drop_days=drop_days,
+)

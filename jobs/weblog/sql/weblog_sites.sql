@@ -1,0 +1,13 @@
+-- One row per day and site.
+with clients as (
+    select day, site, count(distinct client) as unique_ips
+    from page_views
+    group by day, site
+)
+
+select
+    totals.*,
+    coalesce(clients.unique_ips, 0) as unique_ips,
+    try_divide(totals.bounces, totals.visits) as bounce_rate
+from site_totals as totals
+left join clients on totals.day = clients.day and totals.site = clients.site

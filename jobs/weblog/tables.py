@@ -1,0 +1,53 @@
+"""The tables of the weblog job. Each but the first is filled by the SQL file of its name."""
+
+from jobs.tables import Table
+
+REQUESTS = Table(
+    "weblog_requests",
+    """day string, hour int, epoch_ms bigint, site string, client string, method string,
+    path string, query string, extension string, section string, status int, bytes_sent bigint,
+    referrer_host string, agent string, bot string, browser string, is_signup boolean,
+    is_excluded boolean, piece string, line_number bigint""",
+    partition="day",
+    warehouse=True,
+)
+
+# The results are all cut from these two, so that the requests are read only twice.
+TRAFFIC = Table(
+    "traffic",
+    """day string, site string, hour int, kind string, status int, bot string, requests bigint,
+    registrations bigint, signup_views bigint, bytes_sent bigint""",
+)
+PAGE_VIEWS = Table(
+    "page_views",
+    """day string, site string, client string, path string, section string, referrer_host string,
+    browser string, is_entry boolean, is_bounce boolean""",
+)
+
+_TOTALS = """requests bigint, page_views bigint, unique_ips bigint, visits bigint, bounces bigint,
+    bounce_rate double, registrations bigint, bot_requests bigint, signup_views bigint,
+    bytes_sent bigint"""
+
+
+def _by_site(name: str, columns: str, order: str = "") -> Table:
+    columns = f"day string, site string, {columns}"
+    return Table(
+        f"weblog_{name}", columns, "day", f"day, site, {order}".strip(", "), published=True
+    )
+
+
+RESULTS = (
+    Table("weblog_daily", f"day string, {_TOTALS}", "day", published=True, warehouse=True),
+    _by_site("sites", _TOTALS),
+    _by_site("request_kinds", "kind string, requests bigint", "requests desc"),
+    _by_site("hours", "hour int, requests bigint, page_views bigint, bot_requests bigint"),
+    _by_site("statuses", "status int, requests bigint, bot_requests bigint"),
+    _by_site("bots", "bot string, requests bigint", "requests desc"),
+    _by_site("missing_pages", "path string, requests bigint", "requests desc"),
+    _by_site("sections", "section string, page_views bigint", "page_views desc"),
+    _by_site("pages", "path string, page_views bigint", "page_views desc"),
+    _by_site("entry_pages", "path string, visits bigint, bounces bigint", "visits desc"),
+    _by_site("referrers", "referrer string, page_views bigint", "page_views desc"),
+    _by_site("browsers", "browser string, page_views bigint", "page_views desc"),
+    _by_site("clients", "client string, page_views bigint", "page_views desc"),
+)
