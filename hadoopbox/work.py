@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -56,17 +57,22 @@ class Work:
         job: str | dict[str, str],
         dataset: str,
         options: dict[str, Any],
-        paths: Sequence[str],
+        paths: Sequence[str] = (),
         sample_rows: int | None = None,
+        files: Sequence["Input"] = (),
     ) -> None:
         from jobs.inputs import is_hdfs, local_inputs
 
         in_hdfs = list(filter(is_hdfs, paths))
         if in_hdfs and not self._client:
             raise BadInput(f"{in_hdfs[0]} is in HDFS, which the embedded engine cannot read.")
-        files = [file for path in paths if not is_hdfs(path) for file in local_inputs(path)]
+        files = [*files, *(f for path in paths if not is_hdfs(path) for f in local_inputs(path))]
         arguments = {"options": options, "hdfs_paths": in_hdfs, "sample_rows": sample_rows}
         self.perform("run", files, job=job, dataset=dataset, **arguments)
+
+    def copies(self, dataset: str) -> Path:
+        """Where `collect` keeps its copies of the servers' current files."""
+        return self._context.home / "collected" / self.engine / dataset
 
     @contextmanager
     def snapshot(self) -> Iterator["Snapshot"]:

@@ -41,6 +41,8 @@ def first_reason(*checks: tuple[pa.Array, str]) -> pa.Array:
 
 def patched(rows: pa.RecordBatch, where: pa.Array, others: pa.RecordBatch) -> pa.RecordBatch:
     """`rows`, with `others` in the places where `where` is true."""
+    if not len(others):
+        return rows
     order = np.arange(len(rows))
     order[where.to_numpy(zero_copy_only=False)] = np.arange(len(others)) + len(rows)
     return pa.concat_batches([rows, others]).take(order)

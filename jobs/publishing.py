@@ -75,8 +75,8 @@ class Store(results.Results):
         with self.transaction() as connection:
             dead = runs.update().filter_by(dataset=dataset, job=job, status="running")
             connection.execute(dead.values(status="interrupted"))
-            row = dict(dataset=dataset, job=job, engine=engine, status="running", started_at=now)
-            return int(connection.execute(runs.insert(), row).lastrowid)
+            row = {"dataset": dataset, "job": job, "engine": engine, "status": "running"}
+            return int(connection.execute(runs.insert().values(started_at=now), row).lastrowid)
 
     def create_tables(self, tables: Sequence[Table]) -> None:
         """MySQL commits at every DDL statement, so these come before a run's transaction."""

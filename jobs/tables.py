@@ -32,7 +32,7 @@ class Table:
 
     @property
     def types(self) -> dict[str, str]:
-        return {name: kind for name, kind in map(str.split, self.columns.split(","))}
+        return dict(column.split() for column in self.columns.split(","))
 
     @property
     def sorting(self) -> list[tuple[str, bool]]:

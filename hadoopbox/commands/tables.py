@@ -1,5 +1,6 @@
 """`show`, `sql` and `datasets`: looking at what the jobs have made."""
 
+import shutil
 import sys
 
 import click
@@ -94,6 +95,7 @@ def drop(
         what = f"{', '.join(days) or 'everything'} of {job or 'every job'}"
         click.confirm(f"Delete {what} in {name} ({work.engine} engine)?", abort=True, err=True)
     work.perform("drop", dataset=name, job=job, days=list(days))
+    shutil.rmtree(work.copies(name) / (job or ""), ignore_errors=True)
 
 
 COMMANDS = [show, sql, datasets]

@@ -71,9 +71,8 @@ class Embedded:
     def write(self, query: str, table: Table, folder: str, mapper: Mapper | None = None) -> None:
         Path(folder).mkdir(parents=True)
         if mapper:
-            rows = pa.RecordBatchReader.from_batches(table.arrow, self._map(query, table, mapper))
-            self._db.register("mapped", rows)
-            query = "select * from mapped"
+            self._write_batches(self._map(query, table, mapper), table, folder)
+            return
         layout = f'partition_by ("{table.partition}")' if table.partition else "per_thread_output"
         self._db.execute(
             f"copy ({translate(table.select(query))}) to {_quoted(folder)} "
@@ -90,6 +89,22 @@ class Embedded:
     def close(self) -> None:
         self._db.close()
         self._spill.cleanup()
+
+    def _write_batches(self, batches: Iterator[pa.RecordBatch], table: Table, folder: str) -> None:
+        """Arrow's writer takes a quarter of the time of DuckDB's here, and far less memory."""
+        from pyarrow import dataset
+
+        dataset.write_dataset(
+            batches,
+            folder,
+            schema=table.arrow,
+            format="parquet",
+            file_options=dataset.ParquetFileFormat().make_write_options(write_statistics=False),
+            partitioning=[table.partition] if table.partition else None,
+            partitioning_flavor="hive" if table.partition else None,
+            max_partitions=BATCH_ROWS,
+            max_open_files=200,  # macOS allows a process 256
+        )
 
     def _map(self, query: str, table: Table, mapper: Mapper) -> Iterator[pa.RecordBatch]:
         def apply(batch: pa.RecordBatch) -> pa.RecordBatch:

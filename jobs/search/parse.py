@@ -106,7 +106,7 @@ def _day_and_second(text: str) -> tuple[str | None, int] | None:
 
 
 def _as_sogou_wrote_it(line: str, header: str) -> str:
-    """Undo what spreadsheets and exports do: other separators, quotes, padding, a header's order."""
+    """Undo what exports do: other separators, quotes, padding, and a header's own order."""
     first = re.search(r"[\t,;|]", (header or line).lstrip())
     cut = partial(_cells, separator=first[0] if first else "\t")
     cells = cut(line)

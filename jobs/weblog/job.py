@@ -62,7 +62,7 @@ def _is_anonymised(run: Run) -> bool:
         if anonymised and network.prefixlen > (bits := addresses.KEPT_BITS[network.version]):
             raise BadInput(
                 f"This dataset is anonymised, so it cannot tell {network.network_address} from "
-                f"its neighbours. Exclude {network.supernet(new_prefix=bits)}, if you mean them all."
+                f"its neighbours. Exclude {network.supernet(new_prefix=bits)} to lose them all."
             )
     return anonymised
 

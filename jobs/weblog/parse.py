@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from jobs.columns import by_distinct, each_distinct, first_reason, host_of, patched, whole_number
 from jobs.weblog import addresses, agents, urls
-from jobs.weblog.formats import FIELDS, combined, custom, json_lines, line_by_line, w3c
+from jobs.weblog.formats import FIELDS, Fields, combined, custom, json_lines, line_by_line, w3c
 from jobs.weblog.times import read_times
 
 
@@ -73,11 +73,12 @@ def _fields(text: pa.Array, layouts: pa.Array) -> pa.RecordBatch:
 
 
 def _recognise(text: pa.Array) -> pa.RecordBatch:
-    is_json = pc.match_substring_regex(text, r'^(?:[^"{]*\s)?\{\s*"')
-    rows = combined.read(pc.if_else(is_json, "", text) if is_json.true_count else text)
-    if not is_json.true_count:
-        return rows
-    return patched(rows, is_json, line_by_line(text.filter(is_json), json_lines.read_line))
+    rows, odd = combined.read_usual_lines(text)
+    return patched(rows, odd, line_by_line(text.filter(odd), _read_line))
+
+
+def _read_line(line: str) -> Fields:
+    return json_lines.read_line(line) if json_lines.START.match(line) else combined.read_line(line)
 
 
 def _columns(struct: pa.StructArray) -> dict[str, pa.Array]:

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from jobs.columns import each_distinct, whole_number
+from jobs.columns import by_distinct, each_distinct
 
 # Servers write English months whatever their locale, and strptime would follow ours.
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -17,14 +17,29 @@ EPOCH = re.compile(r"(\d{9,10})\.(\d+)|(\d{9,10})(\d{3}|\d{6}|\d{9}|)")
 TIME = pa.struct({"epoch_ms": pa.int64(), "day": pa.string(), "hour": pa.int32()})
 
 
-def read_times(text: pa.Array, tz: str | None) -> tuple[pa.Array, pa.Array, pa.Array]:
-    """epoch_ms, day and hour. In the usual spelling, Python sees each minute only once."""
+def read_times(text: pa.Array, tz: str | None) -> list[pa.Array]:
+    """epoch_ms, day and hour."""
+    return list(by_distinct(text, partial(_read_distinct, tz=tz)).flatten())
+
+
+def _read_distinct(text: pa.Array, tz: str | None) -> pa.StructArray:
+    """In the usual spelling, `10/Mar/2025:09:05:01`, Python need see each hour only once."""
     raw = text.cast(pa.binary())
-    usual = pc.match_substring_regex(text, r"^[[:ascii:]]{11}:\d\d:\d\d:[0-5]\d")
-    seconds = pc.if_else(usual, pc.binary_slice(raw, 18, 20), b"0").cast(pa.string())
-    minutes = pc.if_else(usual, pc.binary_replace_slice(raw, 18, 20, "00"), raw).cast(pa.string())
-    epoch_ms, day, hour = each_distinct(minutes, partial(read_time, tz=tz), TIME).flatten()
-    return pc.add(epoch_ms, pc.multiply(whole_number(seconds, 2), 1000)), day, hour
+    usual = pc.match_substring_regex(text, r"^[[:ascii:]]{11}:\d\d:[0-5]\d:[0-5]\d")
+
+    def take_out(start: int) -> pa.Array:
+        nonlocal raw
+        digits = pc.if_else(usual, pc.binary_slice(raw, start, start + 2), b"0")
+        raw = pc.if_else(usual, pc.binary_replace_slice(raw, start, start + 2, "00"), raw)
+        return digits.cast(pa.string()).cast(pa.int64())
+
+    seconds = take_out(18)
+    if not tz:  # another zone's hours may begin in the middle of these
+        seconds = pc.add(seconds, pc.multiply(take_out(15), 60))
+    rounded = each_distinct(raw.cast(pa.string()), partial(read_time, tz=tz), TIME)
+    epoch_ms, day, hour = rounded.flatten()
+    epoch_ms = pc.add(epoch_ms, pc.multiply(seconds, 1000))
+    return pc.make_struct(epoch_ms, day, hour, field_names=TIME.names)
 
 
 def read_time(text: str, tz: str | None) -> tuple[int, str, int] | None:

@@ -6,9 +6,9 @@ from functools import lru_cache, reduce
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from jobs.columns import each_distinct, patched, split
+from jobs.columns import each_distinct, split
 from jobs.weblog.addresses import first_address, is_ip
-from jobs.weblog.formats import FIELDS, Fields, line_by_line
+from jobs.weblog.formats import FIELDS, Fields
 
 # A quoted field ends at a quote before a space, so a stray quote inside it does no harm.
 _QUOTED = r'(?:\\.|[^"]|"(?!\s|$))*+'
@@ -27,8 +27,8 @@ SYSLOG = re.compile(
 WHO = pa.struct({"site": pa.string(), "client": pa.string()})
 
 
-def read(lines: pa.Array) -> pa.RecordBatch:
-    """Splitting at quotes is many times quicker than `read_line`, which gets the odd lines."""
+def read_usual_lines(lines: pa.Array) -> tuple[pa.RecordBatch, pa.Array]:
+    """A short cut, many times quicker than `read_line`; and the lines for which it is wrong."""
     head, request, numbers, referrer, gap, agent, rest = split(lines, '"', 7)
     who, time = split(head, "[", 2, reverse=True)
     before, status, size, _ = split(numbers, " ", 4)
@@ -56,10 +56,7 @@ def read(lines: pa.Array) -> pa.RecordBatch:
         pc.or_(pc.equal(rest, ""), pc.starts_with(rest, " ")).fill_null(True),
         *(pc.invert(pc.ends_with(f, "\\")).fill_null(True) for f in (request, referrer, agent)),
     ]
-    odd = pc.invert(reduce(pc.and_, checks))
-    return (
-        patched(rows, odd, line_by_line(lines.filter(odd), read_line)) if odd.true_count else rows
-    )
+    return rows, pc.invert(reduce(pc.and_, checks))
 
 
 def read_line(line: str) -> Fields:

@@ -22,6 +22,7 @@ VARIABLES = {
     "forwarded": "$http_x_forwarded_for $proxy_add_x_forwarded_for $http_x_real_ip "
     "$http_cf_connecting_ip %{x-forwarded-for}i %{x-real-ip}i %{cf-connecting-ip}i",
 }
+REQUIRED = {"client": "$remote_addr or %h", "time": "$time_local or %t", "status": "$status or %>s"}
 FIELD_OF = {name: field for field, names in VARIABLES.items() for name in names.split()}
 VARIABLE = re.compile(r"(\$\{\w+\}|\$\w+|%[<>!\d,]*(?:\{[^}]*\})?[<>]?\^?[a-zA-Z])")
 
@@ -75,15 +76,10 @@ def _compile(log_format: str) -> re.Pattern[str]:
             ending = f"(?:{ending}|$)" if after else "$"
         # Atomic, so that a line that does not fit fails at once, and not after every other split.
         pattern += f"(?>{group}{ending})"
-    if missing := [f for f in ("time", "status") if f not in seen] + (
-        [] if seen & {"client", "forwarded"} else ["client"]
-    ):
-        examples = " or ".join(VARIABLES[missing[0]].split()[:1] + [_APACHE[missing[0]]])
-        raise BadInput(f"--log-format has no field for the {missing[0]}, such as {examples}.")
+    for field, example in REQUIRED.items():
+        if field not in seen and not (field == "client" and "forwarded" in seen):
+            raise BadInput(f"--log-format has no field for the {field}, such as {example}.")
     return re.compile(pattern)
-
-
-_APACHE = {"time": "%t", "status": "%>s", "client": "%h"}
 
 
 def _field(variable: str) -> str | None:

@@ -24,6 +24,7 @@ KEYS = {
     "agent": "httpuseragent useragent agent ua requestheadersuseragent requestuseragent",
     "forwarded": "httpxforwardedfor xforwardedfor forwardedfor xff requestheadersxforwardedfor",
 }
+START = re.compile(r'(?:[^"{]*\s)?\{\s*"')  # a syslog prefix may come first
 _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
 
 
