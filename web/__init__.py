@@ -1,1 +1,1 @@
-"""The results page."""
+"""The dashboard: a JSON API over the result store, and the pages that draw it."""

@@ -1,0 +1,42 @@
+"""web: the dashboard, served from this machine."""
+
+import os
+
+import click
+
+from hadoopbox.context import Context
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), default=8051, show_default=True)
+@click.option(
+    "--engine",
+    type=click.Choice(["embedded", "cluster"]),
+    help="Whose results to show. By default, the cluster's once `up` has made one.",
+)
+@click.pass_obj
+def web(context: Context, port: int, engine: str | None) -> None:
+    """Serve the dashboard on 127.0.0.1, until Ctrl-C."""
+    import socket
+
+    from jobs.results import embedded_url
+    from web.app import create_app
+    from web.server import serve
+
+    client = context.client(engine)
+    if client:
+        app = create_app(client.results_url(), links=client.links)
+    else:
+        app = create_app(embedded_url(context.home / "embedded"))
+    # Listening first makes the address true once printed, and a taken port one plain message.
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        reason = f"cannot listen on {port} ({os.strerror(error.errno or 0)}). Choose another."
+        raise click.BadParameter(reason, param_hint="--port") from None
+    click.echo(f"Showing the {'cluster' if client else 'embedded'} engine's results.", err=True)
+    click.echo(f"http://127.0.0.1:{port}/")
+    serve(app, f"fd://{listener.detach()}")
+
+
+COMMANDS = [web]

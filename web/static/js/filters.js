@@ -1,0 +1,36 @@
+// The filters live in the URL and nowhere else, so a link or the Back button brings back the view.
+
+export const filters = () =>
+  Object.fromEntries([...new URLSearchParams(location.search)].filter(([, value]) => value));
+
+export function withQuery(path, values) {
+  const query = new URLSearchParams(Object.entries(values).filter(([, value]) => value));
+  return query.size ? `${path}?${query}` : path;
+}
+
+export const linkTo = (changes) => withQuery(location.pathname, { ...filters(), ...changes });
+
+// Other filters name days, sites and users of one dataset, and mean nothing on another page.
+export function fresh(path, changes = {}) {
+  const { dataset, lang } = filters();
+  return withQuery(path, { dataset, lang, ...changes });
+}
+
+export function go(address) {
+  history.pushState(null, "", address);
+  dispatchEvent(new Event("popstate"));
+}
+
+export const choose = (changes) => go(linkTo(changes));
+
+// For a control that redraws its own figures.
+export function note(changes) {
+  history.replaceState(null, "", linkTo(changes));
+  pointLinks();
+}
+
+export function pointLinks() {
+  for (const link of document.querySelectorAll(".brand, nav a")) link.href = fresh(link.pathname);
+  const language = document.getElementById("language");
+  language.href = linkTo({ lang: language.lang });
+}

@@ -1,0 +1,13 @@
+// What the server put in the page: its name, its text in the reader's language, and any refusal.
+
+export const { page, text, links, problem } = JSON.parse(
+  document.getElementById("frame").textContent,
+);
+
+export function say(key, values = {}) {
+  return text.ui[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+// A column's name and, if it needs one, its definition.
+export const term = (column) => text.terms[column] ?? [column];
+export const nameOf = (column) => term(column)[0];

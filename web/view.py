@@ -1,0 +1,17 @@
+"""A view is one address of the API: the parameters that it takes, and the rows that it gives."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from web.parameters import Parameters
+from web.source import Rows, Source
+
+
+class View(NamedTuple):
+    parameters: type[Parameters]
+    read: Callable[[Source, Any], Rows]
+
+
+def listing(table: str, columns: str, order: str = "") -> View:
+    """A small table, as it is stored."""
+    return View(Parameters, lambda source, _: source.table(table, columns, order))

@@ -1,0 +1,43 @@
+"""The views that belong to no job."""
+
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from jobs.results import datasets, rejects, runs
+from web.parameters import Limited, Parameters
+from web.source import Query, Rows, Source
+from web.view import View
+
+
+def _within(source: Source, table: sa.Table) -> Query:
+    query = sa.select(table)
+    return query.filter_by(dataset=source.dataset) if source.dataset else query
+
+
+def _datasets(source: Source, _: Parameters) -> Rows:
+    return source.fetch(_within(source, datasets).order_by(datasets.c.run_id.desc()))
+
+
+def _runs(source: Source, wanted: Limited) -> Rows:
+    rows = source.fetch(_within(source, runs).order_by(runs.c.id.desc()).limit(wanted.limit))
+    return rows._replace(values=[tuple(map(_utc, row)) for row in rows.values])
+
+
+def _utc(value: object) -> object:
+    return f"{value.isoformat()}Z" if isinstance(value, datetime) else value
+
+
+def _rejects(source: Source, wanted: Limited) -> Rows:
+    query = _within(source, rejects).with_only_columns(
+        *(column for column in rejects.c if column is not rejects.c.piece)
+    )
+    order = rejects.c["dataset", "job", "piece", "file", "line_number"]
+    return source.fetch(query.order_by(*order).limit(wanted.limit))
+
+
+VIEWS = {
+    "datasets": View(Parameters, _datasets),
+    "runs": View(Limited, _runs),
+    "rejects": View(Limited, _rejects),
+}

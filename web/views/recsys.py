@@ -1,0 +1,25 @@
+"""The recommender's tables and recommendations, from its latest run."""
+
+import sqlalchemy as sa
+
+from web.parameters import Parameters
+from web.source import Rows, Source
+from web.view import View, listing
+
+TABLE = "recsys_recommendations"
+
+
+class OneUser(Parameters):
+    user: str | None = None  # by default the first
+
+
+def _recommendations(source: Source, wanted: OneUser) -> Rows:
+    user = wanted.user or source.scalar(source.select(TABLE, sa.func.min(sa.column("user_id"))))
+    return source.table(TABLE, "user_id rank item_id title score", "rank", user_id=user)
+
+
+VIEWS = {
+    "tables": listing("recsys_tables", "ds table_name row_count", "row_count desc, table_name"),
+    "evaluation": listing("recsys_evaluation", "model hit_rate hits users", "model"),
+    "recommendations": View(OneUser, _recommendations),
+}
