@@ -6,7 +6,6 @@ from pathlib import Path
 from cluster.check.config import Config, Host
 from cluster.check.finding import CheckError, Finding
 from cluster.check.read.folders import read_paths
-from cluster.check.read.spec import is_spec, read_spec
 from cluster.check.rules import apply_rules
 
 __all__ = ["CheckError", "Finding", "check"]
@@ -20,9 +19,7 @@ def check(
     host_cores: int | None = None,
 ) -> list[Finding]:
     """The findings in these folders, files and specs, by file and line. Memory is in bytes."""
-    given = [Path(path) for path in paths]
-    clusters = read_paths(path for path in given if not is_spec(path))
-    clusters += [read_spec(path) for path in given if is_spec(path)]
+    clusters = read_paths(map(Path, paths))
     host = Host(host_memory, host_cores)
     configs = (Config(documents, partial=partial, host=host) for documents in clusters)
     findings = dict.fromkeys(finding for config in configs for finding in _findings(config))

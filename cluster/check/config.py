@@ -110,7 +110,9 @@ class Config:
 
     def _document(self, role: str) -> Document | None:
         family = roles.HIVE_FILES if role in roles.HIVE_FILES else ()
-        return next((self.documents[each] for each in (role, *family) if each in self.documents), None)
+        return next(
+            (self.documents[each] for each in (role, *family) if each in self.documents), None
+        )
 
     def _settle(self, document: Document) -> dict[str, Entry]:
         """The last line for a key wins, unless an earlier one is final. Hadoop skips empty ones."""

@@ -173,7 +173,9 @@ def _paths(key: Key, text: str) -> None:
         if re.search(r"[\s;:]/\w", split_uri(each).path[3:]) or re.match(r"\S*\s/", each):
             raise BadValue("bad-path", "has a space or a separator that is no comma", fatal=False)
         if each.startswith(("~", "$")):
-            raise BadValue("bad-path", "starts with ~ or $, which Java does not expand", fatal=False)
+            raise BadValue(
+                "bad-path", "starts with ~ or $, which Java does not expand", fatal=False
+            )
         if key.type == "folders" and not scheme and not each.startswith("/"):
             wanted = "is relative, so it moves with the folder that the daemon starts in"
             raise BadValue("bad-path", wanted, fatal=False)

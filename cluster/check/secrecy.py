@@ -3,9 +3,12 @@
 import re
 
 HIDDEN = "<hidden>"
-WORDS = r"passw(?:or)?d|pwd|passphrase|secret|credentials?|token|(?:access|api|private|account).?key"
+WORDS = (
+    r"passw(?:or)?d|pwd|passphrase|secret|credentials?|token|(?:access|api|private|account).?key"
+)
 SECRET_KEY = re.compile(
-    rf"{WORDS}|(?:encryption|session)[._-]key$|superDigest|[.-]auth$|[._]pass$|\.sas\.", re.IGNORECASE
+    rf"{WORDS}|(?:encryption|session)[._-]key$|superDigest|[.-]auth$|[._]pass$|\.sas\.",
+    re.IGNORECASE,
 )
 # Keys that speak of a secret without holding one.
 ABOUT_SECRET = re.compile(r"[.-](?:provider|provider\.path|class|file|enabled?|lifetime|interval)$")

@@ -7,7 +7,7 @@ from cluster.check import network, roles
 from cluster.check.catalogue import Key
 from cluster.check.network import BadValue
 
-__all__ = ["BadValue", "heap_bytes", "parse"]
+__all__ = ["BadValue", "heap_bytes", "memory_bytes", "parse"]
 
 BYTES = {unit: 1024**power for power, unit in enumerate("bkmgtpe")}
 MILLIS = {"ns": 1e-6, "us": 1e-3, "ms": 1, "s": 1e3, "m": 6e4, "h": 36e5, "d": 864e5}
@@ -44,12 +44,21 @@ def parse(key: Key, text: str) -> float | None:
 
 def heap_bytes(options: str, flag: str = "-Xmx") -> int | None:
     """The size that JVM options give; as in the JVM, the last one counts."""
-    sizes = re.findall(rf"(?<!\S){flag}{JVM_SIZE.pattern}(?!\S)".replace("kmgt", "kmgtKMGT"), options)
+    sizes = re.findall(
+        rf"(?<!\S){flag}{JVM_SIZE.pattern}(?!\S)".replace("kmgt", "kmgtKMGT"), options
+    )
     return int(sizes[-1][0]) * BYTES[sizes[-1][1].lower() or "b"] if sizes else None
 
 
+def memory_bytes(text: str) -> int:
+    """A host's memory as people write it: 4g, 4GB, 4096m, or megabytes alone."""
+    return int(parse(Key("memory", roles.SPARK, "size", "mb", "1.."), text.replace(" ", "")) or 0)
+
+
 def _dialect(key: Key) -> str:
-    return "spark" if key.file == roles.SPARK else "hive" if key.file in roles.HIVE_FILES else "hadoop"
+    return (
+        "spark" if key.file == roles.SPARK else "hive" if key.file in roles.HIVE_FILES else "hadoop"
+    )
 
 
 def _whole(key: Key, text: str) -> float:

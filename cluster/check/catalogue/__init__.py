@@ -5,13 +5,14 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from cluster.check import roles
 
 GENERATED = Path(__file__).with_name("generated.tsv")
+CLASSES = Path(__file__).with_name("classes.txt")
 CURATED = Path(__file__).with_name("curated.toml")
 
 
@@ -44,7 +45,7 @@ class Catalogue:
         lines = GENERATED.read_text(encoding="utf-8").splitlines()[1:]
         self._rows = {line.partition("\t")[0]: line for line in lines}
         curated = tomllib.loads(CURATED.read_text(encoding="utf-8"))
-        self._suffixed = frozenset(curated.pop("suffixed").split())
+        self.suffixed = dict.fromkeys(curated.pop("suffixed").split()).keys()
         self._open = tuple(curated.pop("open").split())
         self._changes: dict[str, dict[str, Any]] = {}
         for name, change in _changes(curated):
@@ -60,6 +61,24 @@ class Catalogue:
             self._found[name] = self._exact(name) or self._member(name)
         return self._found[name]
 
+    @cached_property
+    def sections(self) -> set[str]:
+        """The starts, of one or two parts, that known keys have: `dfs` and `dfs.namenode`."""
+        return {".".join(name.split(".")[:count]) for name in self.names for count in (1, 2)}
+
+    def names_in(self, *, zoo: bool) -> list[str]:
+        """The keys of zoo.cfg, or all the others. Removed keys come last."""
+        marker = f"\t{roles.ZOO}\t"
+        names = [
+            name
+            for name in self.names
+            if zoo == (marker in self._rows.get(name, "") or self._file(name) == roles.ZOO)
+        ]
+        return sorted(names, key=lambda name: "\tremoved\t" in self._rows.get(name, ""))
+
+    def _file(self, name: str) -> str | None:
+        return self._changes.get(name, {}).get("file")
+
     def canonical(self, name: str) -> str:
         """The name under which the daemon files a value: old names still set their successors."""
         key = self.get(name)
@@ -69,7 +88,7 @@ class Catalogue:
         """`dfs.namenode.rpc-address` for `dfs.namenode.rpc-address.prod.nn1`; else ""."""
         while "." in name:
             name = name.rpartition(".")[0]
-            if name in self._suffixed:
+            if name in self.suffixed:
                 return name
         return ""
 
@@ -104,6 +123,11 @@ def catalogue() -> Catalogue:
 
 
 @cache
+def plug_ins() -> list[str]:
+    return CLASSES.read_text(encoding="utf-8").split()
+
+
+@cache
 def _pattern(family: str) -> re.Pattern[str]:
     return re.compile(re.escape(family).replace(r"\*", ".+"))
 
@@ -121,4 +145,4 @@ def _changes(curated: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
         yield name, {"default": default}
     for status in ("deprecated", "removed"):
         for name, successor in curated[status].items():
-            yield name, {"status": status, "successor": successor}
+            yield name, {"status": status, "successor": successor, "seen": ""}

@@ -1,6 +1,7 @@
 """What one release says about its keys: in its bytecode, its running classes and its defaults."""
 
 import os
+import re
 import subprocess
 import zipfile
 from collections.abc import Iterator
@@ -9,6 +10,13 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from cluster.check.generate.releases import ASM, Release, fetch, maven
+
+PLUG_IN = re.compile(
+    r"org/apache/(?!.*/(?:shaded|generated|api|vector|proto|protocolrecords|catalyst|execution)/)[\w/]+"
+    r"(?:Provider|Scheduler|ShuffleHandler|Codec|Serializer|Calculator|StateStore|TxnManager|Executor"
+    r"|FileSystem|Policy|Mapping|ShuffleService|Controller|Authenticator|AuthorizerFactory|Hook"
+    r"|FilterInitializer|InputFormat|Balancer|Endpoint|ResourcesHandler)(?=\.class)"
+)
 
 
 class Fact(NamedTuple):
@@ -31,6 +39,15 @@ def facts(release: Release, cache: Path) -> list[Fact]:
         saved.write_text(text, encoding="utf-8")
     rows = saved.read_text(encoding="utf-8").splitlines()
     return [*_documented(scanned), *(Fact(*row.split("\t")) for row in rows if "\t" in row)]
+
+
+def plug_ins(release: Release, cache: Path) -> Iterator[str]:
+    """The classes of the kinds that config files name."""
+    for jar in fetch(release, cache)[0]:
+        with zipfile.ZipFile(jar) as archive:
+            for name in archive.namelist():
+                if found := PLUG_IN.match(name):
+                    yield found[0].replace("/", ".")
 
 
 def _java(program: str, class_path: list[Path], jars: list[Path]) -> str:

@@ -98,7 +98,7 @@ def _key(name: str, file: str, everyone: History, newest: dict[str, Release]) ->
     if "replaced" in told:
         return replace(key, successor=told["replaced"].detail, status="deprecated")
     if "removed" in told:
-        return replace(key, status="removed")
+        return replace(key, status="removed", seen="")
     # HBase and Hive have modules that are not scanned, so only a listed key can be missed there.
     listed = any(fact.how == "documented" or fact.source == "HiveConf" for fact in facts)
     gone = last is not newest[product] and not any(release.extra for release, _ in history)
@@ -133,7 +133,9 @@ def _type(history: History) -> dict[str, str]:
     details = [fact.detail or fact.how for each, fact in reads if each == kind]
     if kind == "choice":
         names = dict.fromkeys(name for detail in details for name in detail.split("|"))
-        return {"type": "text"} if "getEnum" in names else {"type": kind, "allowed": "|".join(names)}
+        return (
+            {"type": "text"} if "getEnum" in names else {"type": kind, "allowed": "|".join(names)}
+        )
     if kind in ("size", "duration"):
         return {"type": kind, "unit": next(_matching(UNITS, details[0]), "")}
     agreed = ".." in details[0] and len(set(details)) == 1
@@ -161,7 +163,9 @@ def _with_default(key: Key, history: History) -> Key:
                 break
     elif key.type == "int" and re.search(r"[.-]port$|[a-z]Port$", key.name):
         key = replace(key, type="port")
-    elif key.type == "int" and re.search(r"(?<!service.)(namenode|datanode|server).handler.count$", key.name):
+    elif key.type == "int" and re.search(
+        r"(?<!service.)(namenode|datanode|server).handler.count$", key.name
+    ):
         key = replace(key, allowed="1..")
     # A type that refuses one of the key's own defaults was inferred wrongly.
     for default in listed:
@@ -181,7 +185,7 @@ def _followed(key: Key, keys: dict[str, Key]) -> Key:
     while successor.status == "deprecated" and successor.successor in keys:
         successor = keys[successor.successor]
     if key.status == "deprecated" and successor.status == "removed":
-        return replace(key, successor="", status="removed")
+        return replace(key, successor="", status="removed", seen="")
     return replace(key, successor=successor.name)
 
 

@@ -121,7 +121,9 @@ def _pom(coordinates: list[str], transitive: bool) -> ElementTree.ElementTree:
     dependencies = add(project, "dependencies")
     for coordinate in coordinates:
         fields = ("groupId", "artifactId", "version", "classifier")
-        one = add(dependencies, "dependency", **dict(zip(fields, coordinate.split(":"), strict=True)))
+        one = add(
+            dependencies, "dependency", **dict(zip(fields, coordinate.split(":"), strict=True))
+        )
         if not transitive:
             add(add(one, "exclusions"), "exclusion", groupId="*", artifactId="*")
     return ElementTree.ElementTree(project)

@@ -28,9 +28,7 @@ class Document:
     # False when a part could not be read, so that nothing can be said of the keys it lacks.
     whole: bool = True
 
-    def report(
-        self, rule: str, severity: Severity, at: Entry, message: str, fix: str
-    ) -> None:
+    def report(self, rule: str, severity: Severity, at: Entry, message: str, fix: str) -> None:
         self.findings.append(Finding(rule, severity, at.file, at.line, at.key, message, fix))
 
     def refuse(self, file: str, why: str, fix: str) -> None:

@@ -10,7 +10,7 @@ from cluster.check.read.lines import read_properties, read_workers
 from cluster.check.read.site import read_site
 
 # Where an installation or a repository keeps its config, seen from the top.
-BELOW = ("*", "*/*", "*/*/*")
+BELOW = ("[!.]*", "[!.]*/*", "[!.]*/*/*")
 
 
 def read_paths(paths: Iterable[Path]) -> list[list[Document]]:
@@ -21,9 +21,16 @@ def read_paths(paths: Iterable[Path]) -> list[list[Document]]:
     """
     groups: list[dict[str, Document]] = []
     loose: dict[Path, dict[str, Document]] = {}
+    specs = []
     for path in paths:
         if path.is_dir():
             groups += _folders(path)
+            continue
+        if path.suffix.lower() in (".yml", ".yaml"):
+            # Imported here because pydantic takes longer to load than a folder takes to check.
+            from cluster.check.read.spec import read_spec
+
+            specs.append(read_spec(path))
             continue
         document = _named(path)
         if path.parent not in loose or document.role in loose[path.parent]:
@@ -36,7 +43,7 @@ def read_paths(paths: Iterable[Path]) -> list[list[Document]]:
         for group in groups
         for role, document in group.items()
     )
-    return [list(group.values()) for group in ([merged] if agree and merged else groups)]
+    return [list(group.values()) for group in ([merged] if agree and merged else groups)] + specs
 
 
 def parse(document: Document, data: bytes) -> Document:

@@ -31,7 +31,9 @@ def read_workers(document: Document, text: str) -> None:
         for host in re.findall(r"[^ \t]+", line.partition("#")[0]):
             document.entries.append(Entry("workers", host, document.file, number))
     if "\r" in text and document.entries:
-        message = "workers has Windows line ends, which the start scripts take as part of each host."
+        message = (
+            "workers has Windows line ends, which the start scripts take as part of each host."
+        )
         fix = "Save the file with Unix line ends."
         document.report("stray-character", "warning", document.entries[0], message, fix)
     _report_mark(document, text)
@@ -40,7 +42,9 @@ def read_workers(document: Document, text: str) -> None:
 def _report_mark(document: Document, text: str) -> None:
     if text.startswith(BOM) and document.entries and document.entries[0].line == 1:
         first = document.entries[0]
-        message = f"The file starts with a byte order mark, which hides its first line ({first.key})."
+        message = (
+            f"The file starts with a byte order mark, which hides its first line ({first.key})."
+        )
         document.report("stray-character", "warning", first, message, "Save it without the mark.")
 
 

@@ -12,7 +12,11 @@ MAX_INCLUDES = 64
 FIELDS = {"name", "value", "final", "description", "source", "tag"}
 # The parser quotes the text that it stumbled on, which may be a password, so its words are not used.
 CAUSES = [
-    ("ENTITY|ERR_NAME_REQUIRED.*EntityRef", "an & that starts no known entity", "Write & as &amp;."),
+    (
+        "ENTITY|ERR_NAME_REQUIRED.*EntityRef",
+        "an & that starts no known entity",
+        "Write & as &amp;.",
+    ),
     ("RESERVED_XML_NAME", "text or a blank line before <?xml", "Make <?xml the first characters."),
     ("DOCUMENT_END", "text after the root element", "Keep everything in one <configuration>."),
     ("DOCUMENT_EMPTY", "no root element at the start", "Start with <configuration>."),

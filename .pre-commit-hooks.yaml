@@ -1,0 +1,8 @@
+# Whole folders are checked, since most faults lie between files. Name yours in `args`.
+- id: hadoopbox-check
+  name: check Hadoop configuration
+  entry: hadoopbox check
+  args: [.]
+  language: python
+  pass_filenames: false
+  files: (-site\.xml|capacity-scheduler\.xml|zoo\.cfg|spark-defaults\.conf|(^|/)(workers|slaves))$

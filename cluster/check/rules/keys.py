@@ -1,0 +1,159 @@
+"""Is each key one that a daemon reads, from the file that it is in?"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from cluster.check import roles
+from cluster.check.config import Config
+from cluster.check.rules import Problems, info, rule, warning
+from cluster.check.secrecy import masked
+from cluster.check.setting import Setting
+
+# Each costs milliseconds, and a file with more unknown keys than this is not a slip of the fingers.
+MAX_SUGGESTIONS = 200
+# Hive and HBase are clients of Hadoop, so their files may hold its keys, but not its daemons'.
+DAEMON_ONLY = re.compile(
+    r"dfs\.(namenode|datanode|journalnode)\.(?!rpc-address|https?-address|kerberos|servicerpc)"
+    r"|yarn\.(nodemanager|scheduler)\.|hadoop\.proxyuser\."
+)
+# Keys that are read from a second file as well.
+ALSO_IN = {
+    roles.CORE: r"dfs\.(ha\.fencing|adls|client\.failover|nameservices|ha\.namenodes|encryption)"
+    r"|dfs\.namenode\.(rpc|https?)-address\.|nfs\.",
+    roles.HDFS: r"ha\.|hadoop\.(fuse|hdfs|security\.key|user\.group)|fs\.permissions\.|net\.|ipc\.",
+    roles.YARN: r"hadoop\.(zk|registry|http)\.|mapreduce\.shuffle\.|yarn\.scheduler\.capacity\.|ipc\."
+    r"|spark\.(shuffle|yarn\.shuffle|authenticate|network)|mapreduce\.job\.hdfs-servers",
+    roles.MAPRED: r"io\.|fs\.|ipc\.",
+    roles.CAPACITY: r"yarn\.resourcemanager\.monitor\.",
+}
+
+
+def _hadoop_name(setting: Setting) -> tuple[str, str]:
+    """The prefix that hands a key from Spark to Hadoop, if there is one, and the key."""
+    prefix = "spark.hadoop." if setting.key.startswith("spark.hadoop.") else ""
+    return prefix, setting.key.removeprefix(prefix)
+
+
+def _unknown(config: Config) -> Iterator[Setting]:
+    services = config["dfs.nameservices"].items
+    for setting in config.written:
+        name = _hadoop_name(setting)[1]
+        if setting.about or config.catalogue.get(name) or config.catalogue.is_open(name):
+            continue
+        if not any(config.catalogue.get(name.partition(f".{each}")[0]) for each in services):
+            yield setting
+
+
+@rule
+def misspelt_key(config: Config) -> Problems:
+    """Also reports `unknown-key`, for those that resemble no key."""
+    # A key that others refer to as ${key} is the user's own variable.
+    variables = {name for each in config.written for name in re.findall(r"\$\{(.*?)\}", each.raw)}
+    unknown = (setting for setting in _unknown(config) if setting.key not in variables)
+    for setting in islice(unknown, MAX_SUGGESTIONS):
+        # Imported here, since a clean folder never needs it.
+        from cluster.check.spelling import suggestion
+
+        prefix, name = _hadoop_name(setting)
+        said = masked(setting.key)
+        if meant := suggestion(name[:200], setting.role):
+            message = f"Nothing reads {said}; did you mean {prefix}{meant}?"
+            yield warning(setting, message, f"Rename it to {prefix}{meant}.")
+        else:
+            yield from _unknown_key(config, setting, name)
+    for setting in unknown:
+        yield from _unknown_key(config, setting, _hadoop_name(setting)[1])
+
+
+def _unknown_key(config: Config, setting: Setting, name: str) -> Problems:
+    said = masked(setting.key)
+    fix = "Check its name against the documentation of your release, or remove it."
+    if setting.role == roles.SPARK and not setting.key.startswith("spark."):
+        problem = warning(setting, f"Spark ignores {said}: it does not start with spark.", fix)
+    elif setting.role == roles.ZOO or not re.fullmatch(r"[\w.*@/:$+-]+", name, re.ASCII):
+        problem = warning(setting, f"No known release reads {said}.", fix)
+    elif not roles.owner_of(name):
+        return
+    elif ".".join(name.split(".")[:-1][:2]) in config.catalogue.sections:
+        problem = warning(setting, f"No known release reads {said}.", fix)
+    else:
+        problem = info(setting, f"{said} is no Apache key; a plug-in or a vendor may read it.", fix)
+    yield problem._replace(rule="unknown-key")
+
+
+@rule
+def deprecated_key(config: Config) -> Problems:
+    for setting in config.written:
+        prefix, name = _hadoop_name(setting)
+        key = config.catalogue.get(name)
+        if key and key.status == "deprecated" and key.successor:
+            message = f"{setting.key} is the old name of {prefix}{key.successor}."
+            yield warning(setting, message, f"Rename it to {prefix}{key.successor}.")
+        elif key and key.status == "deprecated":
+            yield warning(setting, f"{setting.key} is deprecated.", "See the release notes.")
+
+
+@rule
+def removed_key(config: Config) -> Problems:
+    for setting in config.written:
+        key = setting.about
+        if (
+            key
+            and key.status == "removed"
+            and not (key.seen and config.catalogue.is_open(key.name))
+        ):
+            last = f"; {key.seen.replace('-', ' ', 1)} still did" if key.seen else ""
+            fix = f"Use {key.successor}." if key.successor else "Remove it, or ignore this rule."
+            yield warning(setting, f"Current releases do not read {setting.key}{last}.", fix)
+
+
+@rule
+def wrong_file(config: Config) -> Problems:
+    for setting in config.written:
+        key = config.catalogue.get(setting.key)
+        if key is None or not _misplaced(setting.key, key.file, setting.role):
+            continue
+        fix = f"Move it to {key.file}."
+        if setting.role == roles.SPARK and key.file in roles.XML:
+            fix = f"Write it as spark.hadoop.{setting.key}, or move it to {key.file}."
+        elif setting.role == roles.HBASE and key.file == roles.ZOO:
+            fix = f"Write it as hbase.zookeeper.property.{setting.key}, or move it to {key.file}."
+        if setting.role == roles.CORE and key.listed:
+            effect = "the default that is loaded after core-site.xml overwrites it"
+        elif key.file == roles.CORE and setting.role in roles.HADOOP:
+            effect = f"daemons and clients that do not load {setting.role} miss it"
+        else:
+            effect = f"what needs it may never load {setting.role}"
+        yield warning(setting, f"{setting.key} belongs in {key.file}: {effect}.", fix)
+
+
+def _misplaced(name: str, owner: str, role: str) -> bool:
+    if role in (owner, roles.OTHER) or re.match(ALSO_IN.get(role, "$^"), name):
+        return False
+    if role in (*roles.HIVE_FILES, roles.HBASE):
+        foreign = roles.HIVE_FILES if role == roles.HBASE else ()
+        return owner in (roles.ZOO, *foreign) or bool(DAEMON_ONLY.match(name))
+    return True
+
+
+@rule
+def duplicate_key(config: Config) -> Problems:
+    latest: dict[tuple[str, str], Setting] = {}
+    finals: dict[str, Setting] = {}
+    for setting in config.written:
+        name = config.catalogue.canonical(setting.key)
+        before = latest.get((setting.role, name)) or finals.get(name)
+        fix = "Keep one of the two."
+        if before and before.text.strip() != setting.text.strip() and setting.raw:
+            where = f"{before.role} line {before.line}"
+            if before.final:
+                message = f"{setting} is ignored, because {before} is final at {where}."
+                yield warning(setting, message, fix)
+                continue
+            yield warning(setting, f"{setting} silently replaces {before} at {where}.", fix)
+        elif before and (before.role, before.key) == (setting.role, setting.key):
+            yield info(setting, f"{setting.key} is also set at line {before.line}.", fix)
+        latest[setting.role, name] = setting
+        if setting.final and setting.role == roles.CORE:
+            finals[name] = setting

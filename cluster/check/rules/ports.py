@@ -1,0 +1,110 @@
+"""Two servers on one port. The daemons of a folder are taken to share a host unless it says not."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from cluster.check.config import Config
+from cluster.check.network import WILDCARDS, is_loopback, split_address, split_uri
+from cluster.check.rules import Problems, culprit, error, rule, warning
+from cluster.check.rules.zookeeper import servers
+from cluster.check.setting import Setting
+
+# For each daemon, the keys of its ports. Those after the bar count only where they are written.
+LISTENS = {
+    "NameNode": """dfs.namenode.http-address | dfs.namenode.rpc-address dfs.namenode.https-address
+        dfs.namenode.servicerpc-address dfs.namenode.lifeline.rpc-address""",
+    "SecondaryNameNode": "dfs.namenode.secondary.http-address |",
+    "DataNode": """dfs.datanode.address dfs.datanode.http.address dfs.datanode.ipc.address |
+        dfs.datanode.https.address""",
+    "JournalNode": "| dfs.journalnode.rpc-address dfs.journalnode.http-address",
+    "failover controller": "| dfs.ha.zkfc.port",
+    "ResourceManager": """yarn.resourcemanager.address yarn.resourcemanager.scheduler.address
+        yarn.resourcemanager.resource-tracker.address yarn.resourcemanager.admin.address
+        yarn.resourcemanager.webapp.address | yarn.resourcemanager.webapp.https.address""",
+    "NodeManager": """yarn.nodemanager.localizer.address yarn.nodemanager.webapp.address
+        mapreduce.shuffle.port | yarn.nodemanager.address spark.shuffle.service.port""",
+    "timeline server": "| yarn.timeline-service.address yarn.timeline-service.webapp.address",
+    "job history server": """mapreduce.jobhistory.address mapreduce.jobhistory.webapp.address
+        mapreduce.jobhistory.admin.address |""",
+    "metastore": "hive.metastore.port |",
+    "HiveServer2": "hive.server2.thrift.port hive.server2.webui.port | hive.server2.thrift.http.port",
+    "HBase master": "hbase.master.port hbase.master.info.port |",
+    "region server": "hbase.regionserver.port hbase.regionserver.info.port |",
+    "HBase REST server": "| hbase.rest.port hbase.rest.info.port",
+    "HBase Thrift server": "| hbase.regionserver.thrift.port hbase.thrift.info.port",
+    "ZooKeeper": "admin.serverPort | clientPort secureClientPort metricsProvider.httpPort",
+    "Spark history server": "| spark.history.ui.port",
+    "Spark master": "| spark.master.ui.port spark.master.rest.port",
+    "Spark worker": "| spark.worker.ui.port",
+    "Spark driver": "| spark.driver.port spark.ui.port spark.driver.blockManager.port",
+}
+# Only one of each of these pairs is opened under the usual settings.
+ALTERNATIVES = re.compile(r"https[.-]address|thrift\.http\.port")
+
+
+class Listener(NamedTuple):
+    at: Setting
+    daemon: str
+    # "" where any host may run it.
+    host: str
+    port: int
+    # The nameservice and ID that follow the key.
+    instance: str = ""
+
+
+def _listeners(config: Config) -> Iterator[Listener]:
+    for daemon, keys in LISTENS.items():
+        always = keys.partition("|")[0].split()
+        for key in keys.replace("|", "").split():
+            instances = list(config.matching(rf"{re.escape(key)}(\.(?!auxiliary).+)"))
+            for setting, found in instances:
+                yield from _listener(setting, daemon, setting.value, found[1])
+            off = key == "admin.serverPort" and config["admin.enableServer"].off
+            if not instances and not off and (config[key].written or key in always):
+                yield from _listener(config[key], daemon, config[key].value)
+    default = config["fs.defaultFS"]
+    scheme, authority, _ = split_uri(default.value)
+    if scheme == "hdfs" and not any(config.matching(r"dfs\.namenode\.rpc-address.*")):
+        yield from _listener(default, "NameNode", authority)
+    # Clashes among ZooKeeper's own peer ports and clientPort belong to `zookeeper-server`.
+    for server in servers(config)[:1]:
+        for port in server.ports:
+            if port != config["clientPort"].number:
+                yield Listener(server.at, "ZooKeeper peer", "", port)
+
+
+def _listener(at: Setting, daemon: str, address: str, instance: str = "") -> Iterator[Listener]:
+    host, port = split_address(address if ":" in address else f":{address}")
+    if at.sound and port:
+        yield Listener(at, daemon, "" if host in WILDCARDS else host, port, instance)
+
+
+@rule
+def port_clash(config: Config) -> Problems:
+    by_port: dict[int, list[Listener]] = {}
+    for listener in _listeners(config):
+        by_port.setdefault(listener.port, []).append(listener)
+    for one, other in (pair for same in by_port.values() for pair in combinations(same[:20], 2)):
+        same_daemon = one.daemon == other.daemon and one.instance == other.instance
+        apart = one.host and other.host and one.host != other.host
+        apart = apart and not (is_loopback(one.host) and is_loopback(other.host))
+        same_key = one.at.about and other.at.about and one.at.about.name == other.at.about.name
+        either = ALTERNATIVES.search(one.at.key + other.at.key)
+        if (
+            apart
+            or same_key
+            or (same_daemon and either)
+            or not (one.at.written or other.at.written)
+        ):
+            continue
+        at = culprit(other.at, one.at)
+        if same_daemon and one.at.written and other.at.written and one.daemon != "Spark driver":
+            message = f"{one.at} and {other.at} are one port, so the {one.daemon} does not start."
+            yield error(at, message, f"Give {at.key} another port.")
+        else:
+            message = (
+                f"{one.at} and {other.at} are one port; on one host, the second cannot listen."
+            )
+            yield warning(at, message, f"Give {at.key} another port.")

@@ -1,0 +1,129 @@
+"""The capacity scheduler's tree of queues."""
+
+import re
+from collections.abc import Iterator
+
+from cluster.check import roles
+from cluster.check.config import Config
+from cluster.check.rules import Problems, error, rule, warning
+from cluster.check.setting import Setting
+from cluster.check.values import FLOAT
+
+PREFIX = "yarn.scheduler.capacity"
+# A share that is no percentage: a weight such as 2w, or resources such as [memory=4096,vcores=4].
+OTHER_SHARE = re.compile(r"[0-9.]+w|\[.*\]")
+MAX_DEPTH = 20
+
+
+def _key(config: Config, queue: str, name: str) -> Setting:
+    return config[f"{PREFIX}.{queue}.{name}"]
+
+
+def _tree(config: Config, queue: str = "root") -> Iterator[tuple[str, list[str]]]:
+    children = [f"{queue}.{name}" for name in dict.fromkeys(_key(config, queue, "queues").items)]
+    yield queue, children
+    if queue.count(".") < MAX_DEPTH:
+        for child in children:
+            yield from _tree(config, child)
+
+
+def _percent(setting: Setting) -> float | None:
+    return float(setting.value) if FLOAT.fullmatch(setting.value) else None
+
+
+def _in_use(config: Config) -> bool:
+    scheduler = config["yarn.resourcemanager.scheduler.class"]
+    return not scheduler.written or "Capacity" in scheduler.value
+
+
+@rule
+def queue_capacity(config: Config) -> Problems:
+    # Hadoop ships this file, so it lies unread in many folders that use another scheduler.
+    fail = error if _in_use(config) else warning
+    legacy = not config[f"{PREFIX}.legacy-queue-mode.enabled"].off
+    for queue, children in _tree(config):
+        share, most = _key(config, queue, "capacity"), _key(config, queue, "maximum-capacity")
+        for setting in (share, most):
+            number = _percent(setting)
+            if number is None and setting.value and not OTHER_SHARE.fullmatch(setting.value):
+                yield fail(setting, f"{setting} must be a plain percentage.", "Write it like 40.")
+            elif number is not None and not (
+                0 <= number <= 100 or (setting is most and number == -1)
+            ):
+                yield fail(
+                    setting, f"{setting} must be from 0 to 100.", "Write it as a percentage."
+                )
+        low, high = _percent(share), _percent(most)
+        if low is not None and high is not None and 0 <= high < low <= 100:
+            message = f"{most} is below {share}, so the queue can never have its share."
+            yield warning(most, message, f"Raise it to {low:g} or more.")
+        shares = [_key(config, child, "capacity") for child in children]
+        numbers = [_percent(each) if each.written or config.partial else 0 for each in shares]
+        if not children or not legacy or None in numbers:
+            continue
+        total = sum(number or 0 for number in numbers)
+        may_be_zero = total == 0 and queue != "root"
+        if abs(total - 100) > 0.05 and not may_be_zero:
+            parts = ", ".join(
+                str(each) if each.written else f"{each.key} (not set)" for each in shares
+            )
+            listing = _key(config, queue, "queues")
+            message = f"The shares of {listing.key} add up to {total:g}, and must be 100: {parts}."
+            at = next((each for each in shares if not each.written), shares[-1])
+            yield fail(at, message, "Make the capacities of these queues add up to 100.")
+    root = _key(config, "root", "queues")
+    if config.lacks(root.key):
+        message = f"{root.key} is not set, and the ResourceManager does not start without queues."
+        yield warning(root, message, "Set it to default, with a capacity of 100.")
+
+
+@rule
+def unknown_queue(config: Config) -> Problems:
+    tree = dict(_tree(config))
+    if not tree["root"] or not config.has_whole(roles.CAPACITY):
+        return
+    for setting, found in config.matching(rf"{PREFIX}\.(root\..+)"):
+        family = setting.about.name if setting.about else ""
+        path = found[1].removesuffix(family.rpartition("*")[2])
+        queue = re.split(r"\.(?:accessible-node-labels|leaf-queue-template|auto-queue-cr)", path)[0]
+        if "*" in family and queue not in tree:
+            listing = f"{PREFIX}.{queue.rpartition('.')[0]}.queues"
+            message = f"{setting.key} is for the queue {queue}, which {listing} does not list."
+            yield warning(setting, message, "Correct the name, or list the queue.")
+    if not _in_use(config) or any(config.matching(rf"{PREFIX}\..*auto-(create|queue-creation).*")):
+        return
+    leaves = {name for queue, below in tree.items() if not below for name in _names(queue)}
+    users = r"mapreduce\.job\.queuename|spark\.yarn\.queue|hive\.server2\.tez\.default\.queues"
+    wanted = [(setting, name) for setting, _ in config.matching(users) for name in setting.items]
+    mappings = config[f"{PREFIX}.queue-mappings"]
+    wanted += [(mappings, each.rpartition(":")[2]) for each in mappings.items if "%" not in each]
+    for setting, name in wanted:
+        if name not in leaves:
+            message = f"{setting.key} names {name}, which is no leaf under {PREFIX}.root.queues."
+            yield warning(setting, message, "Name a queue that has no queues below it.")
+
+
+def _names(queue: str) -> list[str]:
+    parts = queue.split(".")
+    return [".".join(parts[start:]) for start in range(len(parts))]
+
+
+@rule
+def queue_limit(config: Config) -> Problems:
+    for limit, found in config.matching(rf"{PREFIX}\.root.*\.(maximum-allocation-(mb|vcores))"):
+        overall = config[f"yarn.scheduler.{found[1]}"]
+        if limit.number and overall.number and limit.number > overall.number:
+            message = f"{limit} is above {overall}, so the ResourceManager does not start."
+            report = error if overall.written and _in_use(config) else warning
+            yield report(limit, message, f"Lower it, or raise {overall.key}.")
+    for limit, _ in config.matching(
+        rf"{PREFIX}\..*(maximum-am-resource-percent|user-limit-factor)"
+    ):
+        if limit.number is not None and (
+            limit.number == 0 or ("percent" in limit.key and limit.number > 1)
+        ):
+            wanted = "a fraction of 1, such as 0.2" if "percent" in limit.key else "above 0"
+            yield warning(limit, f"{limit} should be {wanted}.", "Correct the value.")
+    state = _key(config, "root", "state")
+    if state.value.upper() == "STOPPED":
+        yield warning(state, f"{state} refuses every application.", "Set it to RUNNING.")

@@ -1,0 +1,186 @@
+"""Is each value, taken by itself, one that its daemon accepts and that was likely meant?"""
+
+import re
+import unicodedata
+
+from cluster.check import roles
+from cluster.check.catalogue import plug_ins
+from cluster.check.config import MAX_SUBSTITUTIONS, Config
+from cluster.check.rules import Problem, Problems, error, rule, warning
+from cluster.check.setting import FREE_TEXT, HARMLESS, LAUNCH, VARIABLE, Setting
+from cluster.check.values import BadValue
+
+NUMERIC = ("int", "long", "float", "size", "duration", "port")
+TRIMMED = (*NUMERIC, "bool", "trimmed", "jvm-options")
+# What pasting from a web page or typing with a Chinese keyboard leaves behind.
+LOOKALIKES = re.compile(
+    "[\u00a0\u200b-\u200f\u2013\u2014\u2018\u2019\u201c\u201d\u3000\ufeff，：；。．]"
+)
+SYSTEM_PROPERTY = re.compile(r"env[.:]|(user|java|os|file|hdp|stack|test)\.|.*\.(log|home|id)\.")
+MEGABYTES = re.compile(r"(memory[.-]mb|allocation-mb|resource\.mb|container\.size)$")
+SHARE = re.compile(r"(?i)percent|fraction|pct|slowstart|memstore\.size$|ratio$")
+
+
+@rule
+def bad_value(config: Config) -> Problems:
+    """Reports under the rule that the value's parser names: `bad-type`, `bad-port` and so on."""
+    discovery = config["hive.metastore.service.discovery.mode"].written
+    for setting in (*config.written, *config.workers):
+        fault, key = setting.parsed, setting.about
+        if not key or (discovery and key.type == "thrift"):
+            continue
+        if isinstance(fault, BadValue):
+            # A value that another line replaces, or that nothing reads, stops no daemon.
+            fatal = fault.fatal and key.status != "removed" and _in_force(config, setting)
+            default = (
+                f" Its default is {key.default}." if key.default and not setting.secret else ""
+            )
+            message, fix = f"{setting} {fault}.", f"Correct the value.{default}"
+            yield Problem("error" if fatal else "warning", setting, message, fix, fault.rule)
+        elif key.type in NUMERIC and not setting.text.strip() and _blank_is_read(setting):
+            message = f"{setting.key} is blank, and must be a number."
+            yield error(setting, message, "Give it a value, or remove it.")._replace(
+                rule="bad-type"
+            )
+
+
+def _in_force(config: Config, setting: Setting) -> bool:
+    if setting.role == roles.WORKERS:
+        return True
+    used = config.seen_by(setting.role, setting.key)
+    return (used.file, used.line) == (setting.file, setting.line)
+
+
+def _blank_is_read(setting: Setting) -> bool:
+    return bool(setting.raw) or setting.role in (roles.ZOO, roles.SPARK)
+
+
+@rule
+def empty_value(config: Config) -> Problems:
+    for setting in config.written:
+        key = setting.about
+        if not key or setting.raw or (key.type in NUMERIC and _blank_is_read(setting)):
+            continue
+        needed = key.type in ("address", "host", "folders", "quorum", "shared-edits")
+        if key.default.strip() or needed or ".acl_" in key.name:
+            instead = "it counts as not set" if setting.role in roles.XML else "it names nothing"
+            fix = "Give it a value, or remove it. For an ACL of nobody, write one space."
+            yield warning(setting, f"{setting.key} is empty, so {instead}.", fix)
+
+
+@rule
+def stray_whitespace(config: Config) -> Problems:
+    for setting in config.written:
+        key, raw = setting.about, setting.raw
+        if not key or not raw.strip() or setting.role not in roles.XML:
+            continue
+        if (
+            LAUNCH.search(key.name)
+            or FREE_TEXT.search(key.name)
+            or re.search("acl|admin", key.name)
+        ):
+            continue
+        lists = key.type in ("class", "folders", "quorum", "trimmed") and "," in raw
+        if raw != raw.strip() and key.type not in TRIMMED and not lists:
+            message = f"{setting.key} has white space around its value, which may be kept."
+            yield warning(setting, message, "Write the value directly between its tags.")
+        elif key.type in ("list", "thrift") and re.search(r"\s,|,\s", raw):
+            message = f"{setting.key} has white space beside a comma, which joins the next item."
+            yield warning(setting, message, "Leave only commas between the items.")
+
+
+@rule
+def stray_character(config: Config) -> Problems:
+    for setting in config.written:
+        text = setting.raw.strip(" \t\r\n")
+        if setting.secret or FREE_TEXT.search(setting.key) or not setting.about:
+            continue
+        if found := LOOKALIKES.search(text):
+            what = f"the character {unicodedata.name(found[0])}"
+        elif re.fullmatch(r"([\"']).*\1", text) and (
+            " -" in text or not LAUNCH.search(setting.key)
+        ):
+            what = "quotes around its value"
+        elif setting.role not in roles.XML and re.search(r"\s#|[^,];$", text):
+            what = "a comment or a semicolon after its value"
+        else:
+            continue
+        message = f"{setting.key} has {what}, which becomes part of the value."
+        yield warning(setting, message, "Type the value again, with nothing around it.")
+
+
+@rule
+def placeholder(config: Config) -> Problems:
+    for setting in (*config.written, *config.workers):
+        if setting.placeholder:
+            message = f"{setting} looks like a placeholder that was never filled in."
+            yield warning(setting, message, "Put the real value in its place.")
+
+
+@rule
+def unresolved_variable(config: Config) -> Problems:
+    for setting in config.written:
+        names = [name for name in VARIABLE.findall(setting.text) if name not in HARMLESS]
+        if not names or LAUNCH.search(setting.key) or FREE_TEXT.search(setting.key):
+            continue
+        if len(config.expand(setting.raw, setting.role)[1]) > MAX_SUBSTITUTIONS:
+            message = (
+                f"{setting.key} refers to itself, or needs over {MAX_SUBSTITUTIONS} substitutions."
+            )
+            yield error(setting, message, "Break the loop of ${} references.")
+            continue
+        expands = setting.role != roles.ZOO
+        name = next((each for each in names if not (expands and SYSTEM_PROPERTY.match(each))), None)
+        elsewhere = name and config.catalogue.get(name) and not config.lacks(name)
+        if name is None or elsewhere or (config.partial and "." in name):
+            continue
+        said = "a variable" if setting.secret else f"${{{name}}}"
+        if name.startswith("system:") and setting.role == roles.SPARK:
+            continue
+        if name.startswith("system:"):
+            fix = f"Drop `system:` from {said}, or write the path itself."
+        elif setting.role in roles.XML and not setting.secret and name.isupper():
+            fix = f"For an environment variable, write ${{env.{name}}}."
+        else:
+            fix = "Define it, pass it to Java with -D, or write the value itself."
+        yield warning(setting, f"{setting.key} uses {said}, which these files do not define.", fix)
+
+
+@rule
+def suspicious_unit(config: Config) -> Problems:
+    for setting in config.written:
+        key, number = setting.about, setting.number
+        if not key or not number or number < 0 or not re.fullmatch("[0-9.]+", setting.value):
+            continue
+        usual = float(key.default) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", key.default) else 0
+        bare = float(setting.value)
+        if MEGABYTES.search(key.name):
+            odd = bare >= 2**25 or (bare <= 64 and "minimum" not in key.name)
+            unit = "megabytes"
+        elif SHARE.search(key.name) and key.type == "float":
+            odd = bare > 1.5 if 0 < usual <= 1 else usual > 20 and bare < 1
+            unit = "a fraction of 1" if usual <= 1 else "percent"
+        elif usual >= 2**20 and re.search("(?i)size|bytes|bandwidth", key.name):
+            odd, unit = 1 < bare < usual / 50_000, "bytes"
+        elif usual >= 30_000 and re.search(r"(?i)timeout|expiry", key.name):
+            odd, unit = 1 < bare <= usual / 400, "milliseconds"
+        else:
+            continue
+        if odd:
+            message = f"{setting} is read as {unit}, and looks meant in another unit."
+            yield warning(setting, message, f"Write it as {unit}.")
+
+
+@rule
+def misspelt_class(config: Config) -> Problems:
+    for setting in config.written:
+        if setting.secret or not setting.sound or not setting.value.lower().startswith("org.a"):
+            continue
+        for name in setting.items[:20]:
+            if name in plug_ins() or (setting.about and name in setting.about.default):
+                continue
+            from cluster.check.spelling import closest
+
+            if meant := closest(name[:200], plug_ins()):
+                message = f"{setting.key} names the class {name}; did you mean {meant}?"
+                yield warning(setting, message, f"Write {meant}.")

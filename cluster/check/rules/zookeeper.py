@@ -1,0 +1,136 @@
+"""zoo.cfg: what a server needs to start, and an ensemble that can keep a majority."""
+
+import re
+from typing import NamedTuple
+
+from cluster.check import roles
+from cluster.check.config import Config
+from cluster.check.network import BadValue, check_address, is_loopback, split_address
+from cluster.check.rules import Problems, error, info, rule, warning
+from cluster.check.setting import Setting
+
+PEER = re.compile(r"(\[.*\]|[^:]*):([0-9]{1,9}):([0-9]{1,9})(?::(participant|observer))?", re.I)
+
+
+class Server(NamedTuple):
+    at: Setting
+    host: str
+    ports: tuple[int, ...]
+    client_port: int | None
+    votes: bool
+
+
+def _lines(config: Config) -> list[Setting]:
+    return [setting for setting, _ in config.matching(r"server\..*") if setting.role == roles.ZOO]
+
+
+def _server(line: Setting) -> Server:
+    peers, _, client = line.value.partition(";")
+    found = PEER.fullmatch(peers.partition("|")[0].strip())
+    if not found:
+        raise BadValue("bad-address", "must be like host:2888:3888")
+    for port in (found[2], found[3]):
+        check_address(f"{found[1]}:{port}", in_uri=False)
+    client_port = split_address(f":{client.strip()}").port
+    votes = (found[4] or "").lower() != "observer"
+    return Server(line, found[1].lower(), (int(found[2]), int(found[3])), client_port, votes)
+
+
+def servers(config: Config) -> list[Server]:
+    """Those whose line is well formed."""
+    found = []
+    for line in _lines(config):
+        try:
+            found.append(_server(line))
+        except BadValue:
+            continue
+    return found
+
+
+@rule
+def zookeeper_server(config: Config) -> Problems:
+    for line in _lines(config):
+        if not re.fullmatch(r"server\.-?[0-9]{1,18}", line.key):
+            yield error(
+                line, f"{line.key} must end in the server's number.", "Write it like server.1."
+            )
+        try:
+            if line.value or not line.raw:
+                _server(line)
+        except BadValue as fault:
+            yield error(
+                line, f"{line} {fault}.", "Give the host, the quorum and the election port."
+            )
+    known, client = servers(config), config["clientPort"]
+    taken: dict[tuple[str, int], Server] = {}
+    for server in known:
+        if server.ports[0] == server.ports[1]:
+            message = f"{server.at} has the same port for the quorum and the election."
+            yield error(server.at, message, "Use two ports, such as 2888:3888.")
+        elif client.number in server.ports:
+            message = f"{server.at} uses the port of {client}."
+            yield error(server.at, message, "Use ports such as 2888:3888 between the servers.")
+        elif others := [
+            taken[server.host, port] for port in server.ports if (server.host, port) in taken
+        ]:
+            message = f"{server.at} has the host and a port of {others[0].at.key}."
+            yield error(server.at, message, "Give each server its own host, or its own ports.")
+        elif is_loopback(server.host) and not all(is_loopback(other.host) for other in known):
+            message = f"{server.at} is a loopback address, which the other servers cannot reach."
+            yield warning(server.at, message, "Use the host's own name.")
+        taken |= {(server.host, port): server for port in server.ports}
+    if (
+        client.number
+        and known
+        and all(each.client_port not in (None, client.number) for each in known)
+    ):
+        message = f"{client} differs from the client port in every server line, so none starts."
+        yield error(client, message, "Use the same port, or remove clientPort.")
+
+
+@rule
+def zookeeper_quorum(config: Config) -> Problems:
+    known = servers(config)
+    voters = [server for server in known if server.votes]
+    if config.partial or len(known) < len(_lines(config)) or config["oraclePath"].written:
+        return
+    if len(voters) > 1 and len(voters) % 2 == 0:
+        spare = (len(voters) - 1) // 2
+        names = ", ".join(server.at.key for server in voters)
+        message = (
+            f"A majority of the {len(voters)} voters ({names}) is {len(voters) - spare},"
+            f" so {f'only {spare}' if spare else 'none'} may fail, as with one voter fewer."
+        )
+        yield warning(voters[-1].at, message, "Use an odd number of voters: three or five.")
+    elif len(known) > 1 and len(voters) < 2:
+        message = (
+            f"{known[0].at.key} and the others have {len(voters)} voters, with the rest observers."
+        )
+        yield warning(known[0].at, message, "Make three of the servers participants.")
+
+
+@rule
+def zookeeper_incomplete(config: Config) -> Problems:
+    lines = _lines(config)
+    ensemble = len(lines) > 1 or config["dynamicConfigFile"].written
+    for key in ("dataDir", *(("tickTime", "initLimit", "syncLimit") if ensemble else ())):
+        if config.lacks(key):
+            # The ensemble falls back on a default tick.
+            report = warning if key == "tickTime" else error
+            yield report(config[key], f"{key} is not set, and ZooKeeper needs it.", f"Set {key}.")
+    if config.lacks("clientPort", "secureClientPort", "dynamicConfigFile"):
+        if not any(";" in line.raw for line in lines):
+            message = "clientPort is not set, so no client can connect."
+            yield warning(config["clientPort"], message, "Set clientPort=2181.")
+
+
+@rule
+def zookeeper_purge(config: Config) -> Problems:
+    keep, interval = config["autopurge.snapRetainCount"], config["autopurge.purgeInterval"]
+    if keep.number is not None and keep.number < 3:
+        yield warning(
+            keep, f"{keep} is raised to 3, the least that ZooKeeper keeps.", "Set it to 3."
+        )
+    if interval.number == 0 and not keep.written:
+        message = f"{interval} keeps every snapshot and log, until the disk is full."
+        yield (warning if interval.written else info)(interval, message, "Set it to 24 (hours).")

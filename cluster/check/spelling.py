@@ -1,0 +1,98 @@
+"""Finds the known key that an unknown one was meant to be."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from cluster.check import roles
+from cluster.check.catalogue import catalogue
+
+
+def closest(text: str, known: Iterable[str]) -> str | None:
+    """The nearest within a slip or two of the fingers, whatever the letter case."""
+    slips = 1 if len(text) < 12 else 2
+    best = process.extractOne(
+        text, known, scorer=OSA.distance, processor=str.lower, score_cutoff=slips
+    )
+    return best[0] if best else None
+
+
+def suggestion(name: str, role: str) -> str | None:
+    return next((found for found in _guesses(name, role) if found and found != name), None)
+
+
+def _guesses(name: str, role: str) -> Iterable[str | None]:
+    """The likeliest first, each worked out only if the ones before it gave nothing."""
+    zoo = role == roles.ZOO
+    yield closest(name, _names(zoo))
+    yield closest(name, list(_members(name)))
+    yield _by_letters(zoo).get(_letters(name))
+    yield _with_suffix(name)
+    yield _by_words(name, role)
+
+
+def _letters(name: str) -> str:
+    return re.sub("[^a-z0-9]", "", name.lower())
+
+
+def _words(name: str) -> list[str]:
+    return re.findall("[a-z0-9]+", re.sub("(?<=[a-z])(?=[A-Z])", ".", name).lower())
+
+
+@cache
+def _names(zoo: bool) -> list[str]:
+    return [name for name in catalogue().names_in(zoo=zoo) if "*" not in name]
+
+
+@cache
+def _by_letters(zoo: bool) -> dict[str, str]:
+    return {_letters(name): name for name in _names(zoo)}
+
+
+@cache
+def _by_first_word(zoo: bool) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for name in _names(zoo):
+        groups["" if zoo else name.partition(".")[0]].append(name)
+    return groups
+
+
+def _members(name: str) -> Iterable[str]:
+    """Each family of keys, with the embedded name taken from the unknown key."""
+    parts = name.split(".")
+    for family in catalogue().families:
+        head, _, tail = family.partition("*")
+        if "*" in tail or closest(parts[0], [head.partition(".")[0]]) is None:
+            continue
+        # A slip may have added or dropped a dot on either side of the embedded name.
+        for start in (head.count("."), head.count(".") - 1, head.count(".") + 1):
+            for stop in {tail.count("."), tail.count(".") + bool(tail)}:
+                if embedded := ".".join(parts[start : len(parts) - stop]):
+                    yield head + embedded + tail
+
+
+def _by_words(name: str, role: str) -> str | None:
+    """A key with the same words in another order, or with one word more, less or different."""
+    words = _words(name)
+    group = _by_first_word(role == roles.ZOO).get(
+        "" if role == roles.ZOO else name.partition(".")[0], []
+    )
+    for other, *_ in process.extract(name, group, limit=12, scorer=OSA.normalized_similarity):
+        known = _words(other)
+        if sorted(known) == sorted(words) or (len(words) > 2 and OSA.distance(words, known) == 1):
+            same_length = len(known) == len(words)
+            if not same_length or OSA.normalized_similarity(name, other) > 0.82:
+                return other
+    return None
+
+
+def _with_suffix(name: str) -> str | None:
+    for count in (1, 2):
+        base = name.rsplit(".", count)[0]
+        if found := closest(base, catalogue().suffixed):
+            return found + name[len(base) :]
+    return None

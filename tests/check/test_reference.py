@@ -1,0 +1,30 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from cluster.check import reference
+from cluster.check.rules import RULES
+
+ROOT = Path(__file__).parents[2]
+PAGES = reference.pages()
+
+
+@pytest.mark.parametrize("rule", PAGES)
+def test_the_wrong_example_breaks_its_rule_and_the_right_one_does_not(rule, found):
+    page = PAGES[rule]
+    assert [each.severity for each in found(page.wrong) if each.rule == rule] == [page.severity]
+    right = found(page.right)
+    assert [str(each) for each in right if each.rule == rule or each.severity == "error"] == []
+
+
+def test_every_rule_has_a_page():
+    code = "".join(path.read_text() for path in (ROOT / "cluster/check").rglob("*.py"))
+    named = re.findall(r'(?:BadValue\(|rule ?= ?|report\(|Finding\()\s*"([a-z-]+)"', code)
+    # These two report under other rules' names.
+    functions = {rule.__name__.replace("_", "-") for rule in RULES} - {"bad-value", "node-recovery"}
+    assert {*named, *functions} == set(PAGES)
+
+
+def test_the_reference_in_the_docs_is_current():
+    assert (ROOT / "docs/checker-rules.md").read_text(encoding="utf-8") == reference.document()
