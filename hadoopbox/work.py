@@ -1,10 +1,10 @@
 """Takes a command's work to the embedded engine or to the cluster, whichever is in use."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from jobs.inputs import Input
     from jobs.results import Snapshot
 
+Decorated = TypeVar("Decorated", bound=Callable[..., Any] | click.Command)
+
 engine_option = click.option(
     "--engine",
     type=click.Choice(["embedded", "cluster"]),
@@ -27,7 +29,7 @@ format_option = click.option(
 )
 
 
-def dataset_option(help: str) -> Any:
+def dataset_option(help: str) -> Callable[[Decorated], Decorated]:
     return click.option("--dataset", type=options.dataset, metavar="NAME", help=help)
 
 

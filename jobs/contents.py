@@ -38,7 +38,9 @@ def holdings(snapshot: Snapshot, dataset: str | None = None) -> list[Holding]:
     rows = sorted(snapshot.connection.execute(query), key=lambda row: -row.run_id)
     if dataset and not rows:
         raise BadInput(f"There is no dataset {dataset}. `hadoopbox datasets` lists them.")
-    return [Holding(*row[:4], Manifest.loads(row.manifest)) for row in rows]
+    return [
+        Holding(r.dataset, r.job, r.synthetic, r.run_id, Manifest.loads(r.manifest)) for r in rows
+    ]
 
 
 def find_table(snapshot: Snapshot, name: str, dataset: str | None) -> tuple[Holding, Table]:

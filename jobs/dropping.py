@@ -19,7 +19,7 @@ def drop(workspace: Workspace, dataset: str, job: str | None, days: list[str]) -
     if days:
         held = [holding for holding in held if _has_any(holding, days)]
     if not held:
-        what = " ".join(filter(None, [job, "data", days and f"for {', '.join(days)}"]))
+        what = " ".join(filter(None, [job, "data", f"for {', '.join(days)}" * bool(days)]))
         raise BadInput(f"Dataset {dataset} has no {what}.")
     for holding in held:
         work = partial(_drop_days, days=days) if days else Run.clear

@@ -2,7 +2,6 @@
 
 import glob
 import gzip
-import io
 import os
 import zlib
 from collections.abc import Callable, Iterator
@@ -89,7 +88,7 @@ def _local(file: Path) -> Input:
         raise BadInput(f"Cannot read {name}: permission denied.")
     info = file.stat()
     stamp = f"{info.st_dev}:{info.st_ino}:{info.st_size}:{info.st_mtime_ns}:{info.st_ctime_ns}"
-    return Input(name, info.st_size, stamp, partial(io.open, file, "rb"))
+    return Input(name, info.st_size, stamp, lambda: file.open("rb"))
 
 
 def _some(inputs: list[Input], path: str, *, exists: bool) -> list[Input]:

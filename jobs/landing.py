@@ -174,7 +174,9 @@ class Landing:
                 piece, query = next(self._names), LINES_NOT_HELD.format(lines=self.table.name)
                 missing = self.run.sql(query, **sides)
                 self.new[piece] = self.run.fetch(f"select count(*) from ({missing})")[0][0].as_py()
-                self.run.build(self.table, query, partition=piece, **sides)
+                self.run.build(
+                    self.table, query, partition=piece, shorter=copy.pieces, longer=source.pieces
+                )
                 self.run.counts.already_loaded -= self.new[piece]
                 source.pieces[piece] = {}
             self._retire(copy, copy.pieces)

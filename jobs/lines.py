@@ -76,7 +76,9 @@ class LineReader:
         with self.source.open() as stream:
             try:
                 if self._wide:
-                    yield pa.transcoding_input_stream(pa.PythonFile(stream), self.encoding, "utf-8")
+                    yield pa.transcoding_input_stream(
+                        pa.PythonFile(stream, "r"), self.encoding, "utf-8"
+                    )
                 else:
                     yield stream
             except UnicodeError as error:
@@ -130,6 +132,8 @@ class LineReader:
             raise self._wrong_encoding()
 
     def _to_utf8(self, block: bytes) -> bytes:
+        if self._codec != "utf-8" and _is_surely_utf8(block):
+            raise BadInput(f"{self.source.name} is not {self.encoding}. Use `--encoding utf-8`.")
         text = block.decode(self._codec, errors="replace").replace("\ufeff", "")
         # The character may stand in the file itself, where an earlier tool met a bad byte.
         own = block.count("\ufffd".encode()) if self._codec == "utf-8" else 0
@@ -159,3 +163,11 @@ class LineReader:
             f"{self.source.name} is not {self.encoding} text. If it is text, name its encoding "
             "with --encoding: for example gbk, cp1252, utf-16-le or utf-8."
         )
+
+
+def _is_surely_utf8(block: bytes) -> bool:
+    """Most encodings would accept it and garble it. A few characters may fit by chance."""
+    try:
+        return len(block) - len(block.decode()) >= 8 or block.startswith(codecs.BOM_UTF8)
+    except UnicodeDecodeError:
+        return False

@@ -137,13 +137,12 @@ def _stored(table: Table) -> sa.Table:
         sa.Column(name, results.NAME if name == table.partition else COLUMN_TYPES[kind])
         for name, kind in table.types.items()
     ]
-    return sa.Table(
+    return results.define(
         table.name,
-        sa.MetaData(),
         sa.Column("dataset", results.NAME, nullable=False),
         *columns,
         sa.Index(f"{table.name}_by_dataset", "dataset", *filter(None, [table.partition])),
-        **results.MYSQL_TABLE,  # type: ignore[arg-type]
+        metadata=sa.MetaData(),
     )
 
 

@@ -16,18 +16,20 @@ FORMAT = 1
 NAME = sa.String(64)
 # MySQL reads the length as "the smallest TEXT type that holds this", and its TEXT stops at 64 kB.
 TEXT = sa.Text().with_variant(sa.Text(1_000_000_000), "mysql")
-MYSQL_TABLE = {"mysql_charset": "utf8mb4", "mysql_collate": "utf8mb4_0900_bin"}
 
 schema = sa.MetaData()
 
 
-def _fixed(name: str, *parts: sa.schema.SchemaItem) -> sa.Table:
-    return sa.Table(name, schema, *parts, **MYSQL_TABLE)  # type: ignore[arg-type]
+def define(name: str, *parts: sa.schema.SchemaItem, metadata: sa.MetaData = schema) -> sa.Table:
+    # MySQL's default collation would merge texts that differ in case or accents.
+    return sa.Table(
+        name, metadata, *parts, mysql_charset="utf8mb4", mysql_collate="utf8mb4_0900_bin"
+    )
 
 
-store_format = _fixed("store_format", sa.Column("version", sa.Integer, primary_key=True))
+store_format = define("store_format", sa.Column("version", sa.Integer, primary_key=True))
 
-runs = _fixed(
+runs = define(
     "runs",
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("job", NAME, nullable=False),
@@ -48,7 +50,7 @@ runs = _fixed(
 runs.dialect_options["sqlite"]["autoincrement"] = True
 
 # One row for each job that has results in a dataset.
-datasets = _fixed(
+datasets = define(
     "datasets",
     sa.Column("dataset", NAME, primary_key=True),
     sa.Column("job", NAME, primary_key=True),
@@ -57,14 +59,14 @@ datasets = _fixed(
 )
 
 # What the same job holds in the warehouse; see jobs/manifest.py.
-manifests = _fixed(
+manifests = define(
     "manifests",
     sa.Column("dataset", NAME, primary_key=True),
     sa.Column("job", NAME, primary_key=True),
     sa.Column("manifest", TEXT, nullable=False),
 )
 
-rejects = _fixed(
+rejects = define(
     "rejects",
     sa.Column("dataset", NAME, nullable=False),
     sa.Column("job", NAME, nullable=False),

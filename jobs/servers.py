@@ -59,7 +59,7 @@ class Server:
                         stamp = f"{info.st_size}:{info.st_mtime}:{_edges(remote, info.st_size)}"
                         if info.st_size and stamp not in loaded:
                             _catch_up(remote, info.st_size, copy)
-                            opener = partial(io.open, copy, "rb")
+                            opener = partial(_read, copy)
                             inputs.append(Input(f"{self.host}:{path}", info.st_size, stamp, opener))
                             wanted.add(copy)
                         elif not path.endswith(".gz") and _is_recent(copy):
@@ -136,6 +136,10 @@ def _edges(file: IO[bytes], size: int) -> str:
         file.seek(start)
         digest.update(file.read(length))
     return digest.hexdigest()[:32]
+
+
+def _read(copy: Path) -> IO[bytes]:
+    return copy.open("rb")
 
 
 def _is_recent(copy: Path) -> bool:

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import urlsplit
 
 import pyarrow as pa
@@ -22,7 +23,7 @@ _COMMENT = r"--[^\n]*|/\*.*?\*/"
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`"""
 STATEMENT = re.compile(rf"(?:{_COMMENT}|{_QUOTED}|[^;])+", re.DOTALL)
 COMMENTS = re.compile(rf"(?:{_COMMENT}|\s)*+", re.DOTALL)
-SETTINGS = {
+SETTINGS: dict[str, Any] = {
     # Spark would expand a `${...}` that stands in a user's text.
     "spark.sql.variable.substitute": "false",
     # Listing folders is quicker in Spark's driver than as a job of its own.

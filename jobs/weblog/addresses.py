@@ -1,7 +1,9 @@
 """Client addresses: picking one from a field, excluding some, and anonymising them."""
 
 import ipaddress
+import itertools
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 import pyarrow as pa
@@ -11,6 +13,8 @@ IPV4 = r"(?:\d{1,3}\.){3}\d{1,3}"
 IP = re.compile(rf"{IPV4}|[0-9a-f]{{0,4}}(?::[0-9a-f]{{0,4}}){{2,7}}(?:(?:\.\d+){{3}})?(?:%\w+)?")
 HOST = re.compile(r"\w[\w.-]{0,252}|unix:")
 WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([^:]+):\d+")
+# Not when dots follow, as in ::ffff:192.0.2.1, which is cut as IPv4.
+HEX_AND_COLONS = re.compile(r"(?<![0-9a-f:])[0-9a-f:]{3,}+(?!\.\d)", re.IGNORECASE)
 KEPT_BITS = {4: 24, 6: 48}
 
 
@@ -52,19 +56,18 @@ def networks(names: tuple[str, ...]) -> list[ipaddress.IPv4Network | ipaddress.I
 def anonymise(lines: pa.Array) -> pa.Array:
     """Cut every address in a line to its network, and a client's host name to its domain."""
     lines = pc.replace_substring_regex(lines, r"((?:\d{1,3}\.){3})\d{1,3}", r"\10")
-    named = r"(^|\s)(?:[\w-]+\.)+([\w-]+\.[a-zA-Z]+ +\S+ +\S+ +\[)"
+    named = r"(^|\s)(?:[\w-]+\.)+([\w-]+\.[a-zA-Z]+ +(?:\S+ +\S+|- [^[]+) +\[)"
     lines = pc.replace_substring_regex(lines, named, r"\1\2")
     has_ipv6 = pc.match_substring_regex(lines, "::|(?::[0-9a-fA-F]{1,4}){7}")
-    cut = [_MAYBE_IPV6.sub(_cut_ipv6, line) for line in lines.filter(has_ipv6).to_pylist()]
+    cut = [HEX_AND_COLONS.sub(_cut_ipv6, line) for line in lines.filter(has_ipv6).to_pylist()]
     return pc.replace_with_mask(lines, has_ipv6, pa.array(cut, pa.string()))
 
 
-_MAYBE_IPV6 = re.compile(r"(?:[0-9a-fA-F]{0,4}:){2,7}(?:[0-9a-fA-F]{1,4}(?![\d.]))?")
-
-
 def _cut_ipv6(found: re.Match[str]) -> str:
-    try:
-        network = ipaddress.IPv6Network((found[0], KEPT_BITS[6]), strict=False)
-    except ValueError:
-        return found[0]
-    return str(network.network_address)
+    """A label may stand before the address, and a port after it, with only a colon between."""
+    groups = found[0].split(":")
+    for start, end in itertools.product((0, 1, 2), (len(groups), len(groups) - 1)):
+        with suppress(ValueError):
+            network = ipaddress.IPv6Network((":".join(groups[start:end]), KEPT_BITS[6]), False)
+            return ":".join([*groups[:start], str(network.network_address), *groups[end:]])
+    return found[0]

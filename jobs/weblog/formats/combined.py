@@ -12,9 +12,10 @@ from jobs.weblog.formats import FIELDS, Fields
 
 # A quoted field ends at a quote before a space, so a stray quote inside it does no harm.
 _QUOTED = r'(?:\\.|[^"]|"(?!\s|$))*+'
+TIME = r"\[(?P<time>\d[^][]{8,20}:\d\d:\d\d[^][]{0,20}|\d{9,}(?:\.\d+)?)\]"
 LINE = re.compile(
-    r"(?>(?P<who>.*?)\[(?P<time>\d[^][]{9,40})\](?=[^][]*?\"))"
-    r'[^"]*(?:"[^"\s]*"\s+(?="))?"(?P<request>.*?)"\s+"?(?P<status>\d{3})"?(?=\s|$)'
+    rf"(?>(?P<who>.*?){TIME})"
+    r'[^"]*(?:"[^"\s]*"\s+(?="))?"(?P<request>(?:\\.|[^\\])*?|.*?)"\s+"?(?P<status>\d{3})"?(?=\s|$)'
     r'\s*(?P<bytes>[^\s"]+)?[^"]*'
     rf'(?:"(?P<referrer>{_QUOTED})"?[^"]*(?:"(?P<agent>{_QUOTED})"?(?P<forwarded>.*))?)?'
 )
@@ -61,7 +62,8 @@ def read_usual_lines(lines: pa.Array) -> tuple[pa.RecordBatch, pa.Array]:
 
 def read_line(line: str) -> Fields:
     if not (found := LINE.match(line)):
-        return {}
+        # A line that was cut short is rejected for what it lacks.
+        return {"time": time[1]} if (time := re.search(TIME, line)) else {}
     fields = found.groupdict()
     fields["site"], fields["client"] = site_and_client(fields.pop("who"))
     return fields

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from jobs.weblog.formats import Fields, request_line
+from jobs.weblog.formats import Fields, combined, request_line
 
 # The keys that may hold each field, the most telling first. Case and punctuation do not matter.
 KEYS = {
@@ -37,12 +37,13 @@ def read_line(line: str) -> Fields:
         _flatten(record, "", values)
     except (ValueError, RecursionError):
         return {}
-    fields: Fields = {}
-    for field, key in _sources(tuple(values)):
-        fields[field] = values[key]
+    fields: Fields = {field: values[key] for field, key in _sources(tuple(values))}
+    if "status" not in fields:  # Docker and log shippers wrap the server's line
+        fields = combined.read_line(values.get("log", values.get("message", "")).strip()) or fields
+    fields.setdefault("time", line.partition("\t")[0])  # as in Caddy's console format
     if "\\u" in line:  # half of a surrogate pair is valid JSON, and not valid text
         fields = {
-            name: str(text).encode(errors="replace").decode() for name, text in fields.items()
+            name: text and text.encode(errors="replace").decode() for name, text in fields.items()
         }
     method, target, query = (fields.pop(part, None) for part in ("method", "target", "query"))
     request = fields.get("request")

@@ -1,0 +1,217 @@
+"""The definitions and options of docs/weblog.md, each on a log small enough to count by eye."""
+
+import csv
+import json
+import subprocess
+
+import pytest
+
+from tests.jobs.harness import GOOGLEBOT, line, write
+
+REAL_LOGS = ("blog-combined.log", "downloads-nginx.log", "wiki-common-crlf.log")
+
+
+@pytest.fixture
+def load(cli, tmp_path):
+    def run(requests, *options, code=0):
+        log = write(tmp_path / "access.log", "".join(requests))
+        return cli("run", "weblog", log, *options, code=code)
+
+    return run
+
+
+def test_every_request_is_a_page_view_or_has_a_reason_not_to_be(cli, load):
+    load(
+        [
+            line(),
+            line(status=304, path="/a.html?file=x.css"),
+            line(status=206, agent="-"),
+            line(path="/A.PNG?v=2"),
+            line(method="HEAD"),
+            line(status=301),
+            line(status=404, path="/gone"),
+            line(agent=GOOGLEBOT),
+        ]
+    )
+    assert cli.pairs("weblog_request_kinds", "kind", "requests") == {
+        "page view": 3,
+        "asset": 1,
+        "other method": 1,
+        "other status": 2,
+        "bot": 1,
+    }
+    (day,) = cli.show("weblog_daily")
+    assert (day["requests"], day["page_views"], day["bot_requests"]) == (8, 3, 1)
+    assert cli.pairs("weblog_bots", "bot", "requests") == {"Googlebot": 1}
+    assert cli.pairs("weblog_missing_pages", "path", "requests") == {"/gone": 1}
+    assert cli.pairs("weblog_browsers", "browser", "page_views") == {"Chrome": 2, "None given": 1}
+    assert cli.pairs("weblog_statuses", "status", "requests")[200] == 4
+
+
+def test_a_visit_ends_after_thirty_minutes_or_at_midnight(cli, load):
+    load(
+        [
+            line(at="09:30:00", path="/second"),
+            line(at="09:00:00", path="/first"),
+            line(at="10:00:01", path="/late"),
+            line(at="09:01:00", agent="another browser"),
+            "blog.example " + line(at="09:02:00"),
+            line("192.0.2.2", at="23:59:59"),
+            line("192.0.2.2", day=11, at="00:00:00"),
+            line("192.0.2.3", day=12, path="/only.css"),
+        ]
+    )
+    figures = ("visits", "bounces", "bounce_rate", "unique_ips")
+    assert [[day[name] for name in figures] for day in cli.show("weblog_daily")] == [
+        [5, 4, 0.8, 2],
+        [1, 1, 1.0, 1],
+        [0, 0, None, 0],
+    ]
+    entries = cli.pairs("weblog_entry_pages", "path", "bounces")
+    assert (entries["/first"], entries["/late"], "/second" in entries) == (0, 1, False)
+
+
+def test_registrations_are_posts_and_views_of_the_form_are_apart(cli, load):
+    usual = [
+        "/member.php?mod=register&x=1",
+        "/wp-login.php?action=register",
+        "/register",
+        "/signup/",
+    ]
+    others = ["/registered", "/member.php?mod=registers", "/x?next=/register", "/join"]
+    log = [line(method="POST", path=path, status=302) for path in usual + others]
+    log += [line(method="POST", path="/register", status=422), line(path="/register")]
+    load(log)
+    assert cli.pairs("weblog_daily", "registrations", "signup_views") == {4: 1}
+    load(log, "--signup", "/join")
+    assert cli.pairs("weblog_daily", "registrations", "signup_views") == {1: 0}
+
+
+def test_sections(cli, load):
+    log = [line(path=p) for p in ("/", "/news/1", "/news/2", "/forum.php?mod=list&fid=42&page=2")]
+    load(log)
+    assert cli.pairs("weblog_sections", "section", "page_views") == {
+        "/": 1,
+        "/news": 2,
+        "/forum.php": 1,
+    }
+    load(log, "--section", "board {}=/forum.php?*fid={}*", "--section", "it's $1=/news/*")
+    assert cli.pairs("weblog_sections", "section", "page_views") == {
+        "/": 1,
+        "it's $1": 2,
+        "board 42": 1,
+    }
+
+
+def test_a_sites_own_pages_are_not_outside_referrers(cli, load):
+    log = [
+        line(referrer="https://Search.example/?q=x"),
+        line(referrer="https://www.mine.example/a"),
+        line(referrer="https://mine.example/a", path="/site.css"),
+        line(referrer="https://old-name.example/"),
+        "www.shop.example " + line(referrer="http://shop.example:8080/"),
+    ]
+    load(log)
+    assert cli.pairs("weblog_referrers", "referrer", "page_views").keys() == {
+        "search.example",
+        "old-name.example",
+    }
+    load(log, "--own-host", "old-name.example")
+    assert cli.pairs("weblog_referrers", "referrer", "page_views") == {"search.example": 1}
+
+
+def test_excluded_requests_count_nowhere_else(cli, load):
+    log = [line(c) for c in ("10.1.2.3", "2001:db8::1", "pc.office.example", "192.0.2.1")]
+    addresses = ("10.0.0.0/8", "2001:db8::1", "PC.office.example")
+    options = [f"--exclude-address={address}" for address in addresses]
+    load([*log, line(path="/health?x", status=404)], *options, "--exclude-path", "/health")
+    assert cli.pairs("weblog_request_kinds", "kind", "requests") == {"excluded": 4, "page view": 1}
+    assert cli.requests() == {"2025-03-10": 1}
+    assert cli.show("weblog_missing_pages") == []
+
+
+def test_a_changed_option_recomputes_earlier_days(cli, load, tmp_path):
+    cli("run", "weblog", write(tmp_path / "old.log", line(day=9, at="20:00:00", agent=GOOGLEBOT)))
+    load([line(day=11)], "--keep-bots")
+    assert cli.pairs("weblog_daily", "day", "page_views") == {"2025-03-09": 1, "2025-03-11": 1}
+    load([line(day=11)], "--tz", "Asia/Shanghai")
+    assert cli.pairs("weblog_daily", "day", "page_views") == {"2025-03-10": 0, "2025-03-11": 1}
+    assert cli.pairs("weblog_hours", "hour", "requests") == {4: 1, 17: 1}
+
+
+def test_a_format_given_later_reads_the_file_again(cli, load):
+    log = [line().replace("\n", " shop.example\n")]
+    load(log)
+    load(log, "--log-format", '%h %l %u %t "%r" %>s %b "%{Referer}i" "%{User-Agent}i" %v')
+    assert cli.pairs("weblog_sites", "site", "requests") == {"shop.example": 1}
+    assert "no field for the status" in load(log, "--log-format", "%h %t", code=2).stderr
+
+
+def test_iis_headers_can_change_and_are_remembered_as_the_file_grows(cli, load):
+    log = ["#Fields: date time c-ip sc-status\n", "2025-03-10 09:00:00 192.0.2.1 200\n"]
+    log += ["#Fields: sc-status c-ip date time\n", "404 192.0.2.2 2025-03-10 09:00:01\n"]
+    assert "2 skipped (2 header)" in load(log).stdout
+    load([*log, "500 192.0.2.3 2025-03-10 09:00:02\n"])
+    assert cli.pairs("weblog_statuses", "status", "requests") == {200: 1, 404: 1, 500: 1}
+
+
+def test_an_anonymised_dataset_holds_no_address_anywhere(cli, load):
+    log = [
+        line("198.51.100.77", path="/?ip=203.0.113.99"),
+        line("2001:db8:aaaa:bbbb::cafe"),
+        line("pc-77.isp.example"),
+        line("[2001:db8:aaaa:bbbb:1:2:3:cafe]:443"),
+        "junk from 198.51.100.77 and client:2001:db8:aaaa:bbbb::cafe.\n",
+    ]
+    load(log, "--anonymise")
+    load([*log, line("198.51.100.77")])
+    assert cli.pairs("weblog_clients", "client", "page_views") == {
+        "198.51.100.0": 2,
+        "2001:db8:aaaa::": 2,
+        "isp.example": 1,
+    }
+    stored = str([cli.show(table) for table in ("weblog_lines", "weblog_requests", "rejects")])
+    for secret in ("100.77", "113.99", "bbbb", "cafe", "pc-77"):
+        assert secret not in stored
+    assert "neighbours" in load(log, "--exclude-address", "198.51.100.77", code=2).stderr
+
+
+def test_a_dataset_with_addresses_cannot_become_anonymised(load):
+    load([line()])
+    assert "already holds whole addresses" in load([line()], "--anonymise", code=2).stderr
+
+
+def test_one_busy_client_does_not_stall_the_job(cli, load):
+    load([line(at=f"09:{n % 60:02}:00") for n in range(200_000)])
+    assert cli.pairs("weblog_daily", "page_views", "visits") == {200_000: 1}
+
+
+def assert_days(rows, days):
+    found = {row["day"]: row for row in rows}
+    assert found.keys() == days.keys()
+    assert {day: {name: found[day][name] for name in days[day]} for day in days} == days
+
+
+def test_reported_cases(cli, shared):
+    cases = sorted((shared / "cases/weblog").iterdir())
+    assert cases
+    for case in cases:
+        expected = json.loads((case / "expect.json").read_text())
+        for files in expected["loads"]:
+            cli("run", "weblog", *(case / file for file in files), "--dataset", case.name)
+        assert_days(cli.show("weblog_daily"), expected["days"])
+
+
+@pytest.mark.parametrize("name", REAL_LOGS)
+def test_real_logs_match_a_separate_count_and_goaccess(cli, shared, name):
+    log = shared / "data/weblog" / name
+    expected = json.loads((shared / "data/expected.json").read_text())
+    cli("run", "weblog", log, "--keep-bots")
+    assert_days(cli.show("weblog_daily"), expected["weblog_daily (--keep-bots)"][name])
+
+    style = "COMMON" if "common" in name else "COMBINED"
+    argv = ["goaccess", log, f"--log-format={style}", "--no-global-config", "--no-ip-validation"]
+    report = subprocess.run([*argv, "-o", "csv"], capture_output=True, check=True, text=True)
+    rows = [row for row in csv.reader(report.stdout.splitlines()) if row[2] == "visitors"]
+    theirs = {row[-1]: int(row[3]) for row in rows}
+    assert {day.replace("-", ""): count for day, count in cli.requests().items()} == theirs
