@@ -1,0 +1,1 @@
+"""Tables in text files, with or without a header, read into typed Arrow batches."""
