@@ -8,6 +8,7 @@ import io
 import json
 import os
 import queue
+import re
 import signal
 import sys
 import threading
@@ -116,7 +117,7 @@ def main() -> None:
             traceback.print_exc()
         message = str(error) if hasattr(error, "exit_code") else f"{type(error).__name__}: {error}"
         # Spark appends the JVM's stack.
-        message = message.partition("\n\nJVM stacktrace")[0].strip()
+        message = re.split(r"\n\nJVM stacktrace|\n\tat ", message)[0].strip()
         host.send(done=getattr(error, "exit_code", 1), error=message)
     else:
         host.send(done=0)

@@ -26,10 +26,11 @@ def _json(out: TextIO, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> N
 
 
 def _csv(out: TextIO, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    from jobs.results import spreadsheet_text  # here, so that --help need not load SQLAlchemy
+
     def cell(value: Any) -> Any:
-        # A spreadsheet would run this as a formula.
-        if isinstance(value, str) and len(value) > 1 and value[0] in "=+-@\t\r":
-            return f"'{value}"
+        if isinstance(value, str):
+            return spreadsheet_text(value)
         return _as_json(value) if isinstance(value, list | dict | bool) else value
 
     writer = csv.writer(out, lineterminator="\n")

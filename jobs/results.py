@@ -142,3 +142,9 @@ def stored_format(connection: sa.Connection) -> int | None:
     if version and version > FORMAT:
         raise NewerFormat("The result store", version, FORMAT)
     return version
+
+
+def spreadsheet_text(text: str) -> str:
+    """Text for a CSV cell. A spreadsheet would run one that starts like a formula."""
+    stripped = text.lstrip()
+    return f"'{text}" if len(stripped) > 1 and stripped[0] in "=+-@＝＋－＠" else text

@@ -1,24 +1,21 @@
 """Spark on YARN, through Spark Connect, over Parquet in HDFS."""
 
 import re
-import tempfile
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
-from urllib.parse import urlsplit
 
 import pyarrow as pa
-from fsspec.implementations.webhdfs import WebHDFS
 from pyspark.errors import AnalysisException
+from pyspark.sql.connect.client.retries import DefaultPolicy
 from pyspark.sql.connect.session import SparkSession
 
 from jobs.engines import Mapper
+from jobs.engines.hdfs import Hdfs
+from jobs.engines.shipping import shipped
 from jobs.errors import BadInput
 from jobs.tables import Table
 
-PACKAGE = Path(__file__).parent.parent
 _COMMENT = r"--[^\n]*|/\*.*?\*/"
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`"""
 STATEMENT = re.compile(rf"(?:{_COMMENT}|{_QUOTED}|[^;])+", re.DOTALL)
@@ -38,16 +35,15 @@ class Cluster:
     root = "/user/hive/warehouse"
 
     def __init__(self, endpoints: Mapping[str, str]) -> None:
-        web = urlsplit(endpoints["webhdfs"])
-        self.fs = WebHDFS(web.hostname, web.port, user="hadoop")
-        self.fs.session.headers["X-XSRF-HEADER"] = "hadoopbox"
+        self.fs = Hdfs(endpoints["webhdfs"])
         self.spark = SparkSession.builder.remote(endpoints["spark"]).config(map=SETTINGS).create()
+        # About 45 s of tries, in place of ten minutes.
+        self.spark.client.set_retry_policies([DefaultPolicy(max_retries=13, max_backoff=5000)])
 
     def attach(self, table: Table, folders: Iterable[str]) -> None:
         if not (paths := list(folders)):
             return self.lend(table.name, table.arrow.empty_table())
-        columns = ", ".join(f"`{name}` {kind}" for name, kind in table.types.items())
-        reader = self.spark.read.schema(columns)
+        reader = self.spark.read.schema(_schema(table))
         if table.partition:
             reader = reader.option("basePath", str(PurePosixPath(paths[0]).parent.parent))
         return reader.parquet(*paths).select(*table.types).createOrReplaceTempView(table.name)
@@ -71,14 +67,7 @@ class Cluster:
 
     def write(self, query: str, table: Table, folder: str, mapper: Mapper | None = None) -> None:
         if mapper:
-            schema = table.arrow
-
-            def apply(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-                return (mapper(batch).select(schema.names).cast(schema) for batch in batches)
-
-            assert self._code_is_shipped
-            columns = ", ".join(f"`{name}` {kind}" for name, kind in table.types.items())
-            rows = self.spark.sql(query).mapInArrow(apply, columns)
+            rows = self.spark.sql(query).mapInArrow(shipped(mapper, table.arrow), _schema(table))
         else:
             rows = self.spark.sql(table.select(query))
         rows.write.parquet(folder, partitionBy=table.partition)
@@ -93,11 +82,6 @@ class Cluster:
     def close(self) -> None:
         self.spark.stop()
 
-    @cached_property
-    def _code_is_shipped(self) -> bool:
-        with tempfile.TemporaryDirectory() as folder:
-            with zipfile.ZipFile(f"{folder}/jobs.zip", "w", strict_timestamps=False) as archive:
-                for file in PACKAGE.rglob("*.py"):
-                    archive.write(file, file.relative_to(PACKAGE.parent))
-            self.spark.addArtifact(f"{folder}/jobs.zip", pyfile=True)
-        return True
+
+def _schema(table: Table) -> str:
+    return ", ".join(f"`{name}` {kind}" for name, kind in table.types.items())

@@ -8,7 +8,6 @@ from pathlib import Path
 from jobs.weblog.times import MONTHS
 
 FIRST_DAY = date(2025, 3, 1)
-DAYS = 56
 BUSY_HOURS = (3, 2, 1, 1, 1, 2, 3, 5, 8, 11, 12, 11, 9, 10, 11, 11, 10, 9, 8, 10, 12, 12, 9, 5)
 SITES = ("forum.example.org", "forum.example.org", "blog.example.org")
 BROWSERS = (
@@ -32,13 +31,13 @@ SECTIONS = ("threads", "threads", "threads", "posts", "posts", "docs", "tags", "
 ASSETS = ("/static/site.css", "/static/app.js", "/static/logo.png")
 
 
-def write_sample(folder: Path, rows: int) -> None:
+def write_sample(folder: Path, rows: int, days: int = 56) -> None:
     rng = random.Random(2025)
-    days = [FIRST_DAY + timedelta(days=n) for n in range(DAYS)]
-    weights = [(100 + n) * (0.7 if day.weekday() >= 5 else 1) for n, day in enumerate(days)]
-    ends = [round(rows * sum(weights[:n]) / sum(weights)) for n in range(DAYS + 1)]
+    dates = [FIRST_DAY + timedelta(days=n) for n in range(days)]
+    weights = [(100 + n) * (0.7 if day.weekday() >= 5 else 1) for n, day in enumerate(dates)]
+    ends = [round(rows * sum(weights[:n]) / sum(weights)) for n in range(days + 1)]
     with (folder / "access.log").open("w", encoding="utf-8") as log:
-        for day, start, end in zip(days, ends, ends[1:], strict=False):
+        for day, start, end in zip(dates, ends, ends[1:], strict=False):
             requests: list[tuple[int, str]] = []
             while len(requests) < end - start:
                 requests.extend(_visit(rng, day, clients=rows // 10 + 1))

@@ -1,0 +1,52 @@
+"""Sends a mapper to Spark's executors, together with this package's current code.
+
+The executors outlive any one version of the code and keep their Python workers between jobs, so
+Spark's own way, a file added once under a fixed name, would leave them running an old version.
+"""
+
+import hashlib
+import io
+import pickle
+import sys
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import pyarrow as pa
+from pyspark import cloudpickle
+
+from jobs.engines import Mapper
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def shipped(
+    mapper: Mapper, schema: pa.Schema
+) -> Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]:
+    code, pickled = _zipped_package(), cloudpickle.dumps(mapper)
+    name = f"jobs-{hashlib.sha256(code).hexdigest()[:16]}.zip"
+
+    # Pickled by value, so it may refer to nothing else in this package.
+    def apply(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        archive = Path(name).absolute()  # in the executor's own folder, which YARN clears away
+        if not getattr(sys.modules.get("jobs"), "__file__", "").startswith(str(archive)):
+            with tempfile.NamedTemporaryFile(dir=archive.parent, delete=False) as file:
+                file.write(code)
+            Path(file.name).replace(archive)
+            for module in [module for module in sys.modules if module.split(".")[0] == "jobs"]:
+                del sys.modules[module]
+            sys.path.insert(0, str(archive))
+        function = pickle.loads(pickled)
+        return (function(batch).select(schema.names).cast(schema) for batch in batches)
+
+    return apply
+
+
+def _zipped_package() -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for file in sorted(PACKAGE.rglob("*.py")):
+            entry = zipfile.ZipInfo(str(file.relative_to(PACKAGE.parent)))
+            archive.writestr(entry, file.read_bytes(), zipfile.ZIP_DEFLATED)
+    return content.getvalue()
