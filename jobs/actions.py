@@ -62,6 +62,16 @@ class Actions:
         for name in dropping.drop(self.workspace, dataset, job, days):
             self.out.write(f"Dropped {', '.join(days) or 'all'} of {name} from {dataset}.\n")
 
+    def transfer(self, **request: Any) -> None:
+        from jobs.transfer.perform import perform
+
+        self.out.write("\n  ".join(perform(self.workspace, **request)) + "\n")
+
+    def lookup(self, style: str, **request: Any) -> None:
+        from jobs.weblog.lookup import lookup
+
+        write_rows(self.out, style, *lookup(self.workspace, **request))
+
 
 def _job(job: str | dict[str, str]) -> Job:
     if isinstance(job, str):

@@ -25,8 +25,11 @@ from jobs.warehouse import Warehouse
 
 
 class Workspace:
-    def __init__(self, engine: Engine, url: sa.URL, locks: Path) -> None:
+    def __init__(
+        self, engine: Engine, url: sa.URL, locks: Path, endpoints: Mapping[str, str] | None = None
+    ) -> None:
         self.engine = engine
+        self.endpoints = endpoints or {}  # a cluster's services
         self._locks = locks
         locks.mkdir(parents=True, exist_ok=True)
         self.store = Store(url, locks / "results")
@@ -45,7 +48,7 @@ class Workspace:
 
         password = Path(endpoints["results_password_file"]).read_text().strip()
         url = sa.make_url(endpoints["results"]).set(password=password)
-        return cls(Cluster(endpoints), url, Path(endpoints["state"]) / "locks")
+        return cls(Cluster(endpoints), url, Path(endpoints["state"]) / "locks", endpoints)
 
     def close(self) -> None:
         self.engine.close()

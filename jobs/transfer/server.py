@@ -1,0 +1,110 @@
+"""A MySQL server: a connection of our own for statements, and Spark's for rows."""
+
+import ssl
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+from urllib.parse import quote
+
+import pymysql
+
+from jobs.transfer.request import Address
+
+# A value that does not fit must be an error, and a key of 0 must stay 0.
+SQL_MODE = "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION"
+JDBC = {
+    "driver": "com.mysql.cj.jdbc.Driver",
+    "characterEncoding": "UTF-8",
+    "sessionVariables": f"time_zone='+00:00',sql_mode='{SQL_MODE}',net_write_timeout=3600",
+    "allowPublicKeyRetrieval": "true",
+    # Or a TINYINT(1) that holds 5 would arrive as `true`.
+    "tinyInt1isBit": "false",
+    # The driver's sign to stream rows. Otherwise it holds a whole result in memory.
+    "fetchsize": str(-(2**31)),
+    "rewriteBatchedStatements": "true",
+    "batchsize": "5000",
+}
+
+
+def quoted(*parts: str) -> str:
+    """A name, as both MySQL and Spark quote it."""
+    return ".".join("`" + part.replace("`", "``") + "`" for part in parts)
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(map(quoted, names))
+
+
+@dataclass(frozen=True)
+class Name:
+    database: str
+    table: str
+
+    @classmethod
+    def parse(cls, text: str, database: str) -> Self:
+        first, dot, rest = text.partition(".")
+        return cls(first.strip("`"), rest.strip("`")) if dot else cls(database, text.strip("`"))
+
+    @property
+    def sql(self) -> str:
+        return quoted(self.database, self.table)
+
+    def __str__(self) -> str:
+        return f"{self.database}.{self.table}"
+
+
+class Server:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        self.connection = pymysql.connect(
+            host=address.host,
+            port=address.port,
+            user=address.user,
+            password=address.password.encode(),
+            database=address.database,
+            sql_mode=SQL_MODE,
+            init_command="set time_zone = '+00:00'",
+            autocommit=True,
+            **_tls(address.ssl_mode),
+        )
+
+    def close(self) -> None:
+        if self.connection.open:
+            self.connection.close()
+
+    def rows(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
+        with self.connection.cursor() as cursor:
+            cursor.execute(statement, values or None)
+            return list(cursor.fetchall())
+
+    def about(self, name: Name, view: str, columns: str, rest: str = "") -> list[tuple[Any, ...]]:
+        """A table's rows in a view of information_schema."""
+        where = f"table_schema = %s and table_name = %s {rest}"
+        query = f"select {columns} from information_schema.{view} where {where}"
+        return self.rows(query, name.database, name.table)
+
+    def primary_key(self, name: Name) -> list[str]:
+        rest = "and index_name = 'PRIMARY' order by seq_in_index"
+        return [column for (column,) in self.about(name, "statistics", "column_name", rest)]
+
+    @property
+    def jdbc_url(self) -> str:
+        address = self.address
+        host = f"[{address.host}]" if ":" in address.host else address.host
+        return f"jdbc:mysql://{host}:{address.port}/{quote(address.database)}"
+
+    @property
+    def jdbc_options(self) -> dict[str, str]:
+        address = self.address
+        account = {"user": address.user, "password": address.password}
+        return JDBC | account | {"sslMode": address.ssl_mode}
+
+
+def _tls(mode: str) -> dict[str, Any]:
+    """PyMySQL's arguments for one of the JDBC driver's SSL modes."""
+    if mode in ("DISABLED", "PREFERRED"):
+        return {"ssl_disabled": mode == "DISABLED"}
+    context = ssl.create_default_context()
+    context.check_hostname = mode == "VERIFY_IDENTITY"
+    context.verify_mode = ssl.CERT_NONE if mode == "REQUIRED" else ssl.CERT_REQUIRED
+    return {"ssl": context}
