@@ -85,7 +85,7 @@ class Store(results.Results):
             existing = set(inspector.get_table_names())
             for table in map(_stored, tables):
                 if table.name not in existing:
-                    table.create(connection)
+                    _create(connection, table)
                     continue
                 known = {column["name"] for column in inspector.get_columns(table.name)}
                 for column in (column for column in table.c if column.name not in known):
@@ -130,6 +130,18 @@ def _insert(connection: sa.Connection, table: sa.Table, dataset: str, rows: pa.T
     for batch in rows.to_batches(INSERT_ROWS):
         if columns := [column.to_pylist() for column in batch.columns if len(column)]:
             connection.exec_driver_sql(insert, list(zip(repeat(dataset), *columns)))
+
+
+def _create(connection: sa.Connection, table: sa.Table) -> None:
+    if connection.dialect.name != "mysql":
+        table.create(connection)
+        return
+    # InnoDB keeps rows in the order of their key, so this makes a range of days one short read.
+    names = connection.dialect.identifier_preparer
+    key = ", ".join(names.quote(column.name) for index in table.indexes for column in index.columns)
+    definition, _, options = str(sa.schema.CreateTable(table).compile(connection)).rpartition(")")
+    row = f"_row bigint auto_increment invisible, primary key ({key}, _row), key (_row)"
+    connection.exec_driver_sql(f"{definition}, {row}) {options}")
 
 
 def _stored(table: Table) -> sa.Table:

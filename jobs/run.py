@@ -145,7 +145,8 @@ class Run:
             self._store(table, self.warehouse.put(table, batches, partition), ())
 
     def drop(self, table: Table, partitions: Collection[str]) -> None:
-        self._store(table, {}, partitions)
+        if table.name in self.warehouse.manifest.folders:
+            self._store(table, {}, partitions)
         if table.published:
             self.changes.append(Change(table, list(partitions)))
 

@@ -1,5 +1,6 @@
 """files -> weblog_lines -> weblog_requests -> the results of each day that changed."""
 
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from jobs.weblog.formats import w3c
 from jobs.weblog.options import OPTIONS
 from jobs.weblog.parse import parse
 from jobs.weblog.sample import write_sample
-from jobs.weblog.tables import PAGE_VIEWS, REQUESTS, RESULTS, TRAFFIC
+from jobs.weblog.tables import PAGE_VIEWS, REQUESTS, RESULTS, RETURNS, TRAFFIC
 
 # A change of the first parses every raw line again; of the second, only sums every day again.
 PARSE_OPTIONS = ("tz", "forwarded_for", "exclude_address", "exclude_path", "section", "signup")
@@ -47,6 +48,12 @@ def _aggregate(run: Run, days: set[str]) -> None:
     run.define("site_totals")
     for table in RESULTS:
         run.build(table, replacing=days)
+    _count_returns(run, days)
+
+
+def _count_returns(run: Run, changed: Collection[str]) -> None:
+    later = (day for day in run.warehouse.declare(REQUESTS) if day > min(changed))
+    run.build(RETURNS, replacing={*changed, *later}, since=min(changed))
 
 
 def _is_anonymised(run: Run) -> bool:
@@ -71,6 +78,7 @@ def drop_days(run: Run, days: list[str]) -> None:
     loading.drop_days(run, REQUESTS, days)
     for table in RESULTS:
         run.drop(table, days)
+    _count_returns(run, days)
 
 
 JOB = Job(

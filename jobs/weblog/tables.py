@@ -49,5 +49,13 @@ RESULTS = (
     _by_site("entry_pages", "path string, visits bigint, bounces bigint", "visits desc"),
     _by_site("referrers", "referrer string, page_views bigint", "page_views desc"),
     _by_site("browsers", "browser string, page_views bigint", "page_views desc"),
-    _by_site("clients", "client string, page_views bigint", "page_views desc"),
+    Table(
+        "weblog_clients",
+        "day string, site string, client string, page_views bigint",
+        "day",
+        "day, site, page_views desc",
+        warehouse=True,
+    ),
 )
+# Unlike the others, a day's rows depend on the days before it.
+RETURNS = _by_site("returns", "previous_day string, clients bigint")

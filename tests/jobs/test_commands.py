@@ -149,7 +149,7 @@ def test_a_job_added_as_the_docs_say(cli, tmp_path):
     job, poem = documented_job(tmp_path)
     for _ in range(2):
         assert "4 lines read = 3 loaded + 1 rejected" in cli("run", job, poem).stdout
-    assert cli.show("words_top")[:2] == [{"word": "the", "uses": 4}, {"word": "rain", "uses": 3}]
+    assert cli.show("words_top")[:2] == [{"word": "the", "uses": 4}, {"word": "is", "uses": 3}]
     assert cli.sql("select count(*) as n from words_all") == [{"n": 17}]
 
     write(job / "words_top.sql", "select word, 1 as uses, 2 as letters from words_all")

@@ -88,7 +88,7 @@ def test_runs_at_once_take_turns_and_readers_see_whole_runs(box, tmp_path):
         for command in commands
     ]
     store, seen = results.Results(results.embedded_url(box.home / "embedded")), set()
-    totals = [f"select coalesce(sum(page_views), 0) from weblog_{t}" for t in ("daily", "clients")]
+    totals = [f"select coalesce(sum(page_views), 0) from weblog_{t}" for t in ("daily", "pages")]
     while any(run.poll() is None for run in runs):
         time.sleep(0.01)
         try:

@@ -1,6 +1,7 @@
 """The definitions and options of docs/weblog.md, each on a log small enough to count by eye."""
 
 import csv
+import itertools
 import json
 import subprocess
 
@@ -179,6 +180,24 @@ def test_an_anonymised_dataset_holds_no_address_anywhere(cli, load):
 def test_a_dataset_with_addresses_cannot_become_anonymised(load):
     load([line()])
     assert "already holds whole addresses" in load([line()], "--anonymise", code=2).stderr
+
+
+def test_returns_give_exact_unique_ips_for_any_range(cli, tmp_path):
+    def assert_exact(days):
+        returns = [row for row in cli.show("weblog_returns") if row["site"] == ""]
+        for first, last in itertools.combinations_with_replacement(sorted(days), 2):
+            start, end = f"2025-03-{first}", f"2025-03-{last}"
+            rows = (r for r in returns if r["previous_day"] < start <= r["day"] <= end)
+            clients = {c for day in days if first <= day <= last for c in days[day]}
+            assert sum(row["clients"] for row in rows) == len(clients)
+
+    days = {12: "123", 14: "15", 11: "24", 13: "45"}
+    for day, clients in days.items():
+        text = "".join(line(f"192.0.2.{client}", day) for client in clients)
+        cli("run", "weblog", write(tmp_path / "access.log", text))
+    assert_exact(days)
+    cli("datasets", "drop", "default", "--day", "2025-03-12", "--yes")
+    assert_exact(days | {12: ""})
 
 
 def test_one_busy_client_does_not_stall_the_job(cli, load):

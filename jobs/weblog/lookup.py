@@ -1,0 +1,81 @@
+"""One client's requests: from HBase when it is on, and otherwise from the warehouse."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import pyarrow as pa
+
+from jobs.contents import Holding, Rows, find_table
+from jobs.engines import bind
+from jobs.errors import BadInput
+from jobs.progress import say
+from jobs.results import HBaseUnavailable
+from jobs.warehouse import Warehouse
+from jobs.weblog import addresses
+from jobs.weblog.tables import REQUESTS
+from jobs.workspace import Workspace
+
+SHOWN = ("site", "method", "path", "query", "status", "bytes_sent", "referrer_host", "agent", "bot")
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+QUERY = f"""
+select epoch_ms, {", ".join(SHOWN)} from weblog_requests
+where client = ${{client}} and epoch_ms between ${{first}} and ${{last}}
+order by epoch_ms, piece, line_number
+"""
+
+
+def lookup(
+    workspace: Workspace, dataset: str | None, client: str, span: tuple[int, int], zone: str
+) -> Rows:
+    """`span` is the first and the last millisecond."""
+    with workspace.store.snapshot() as snapshot:
+        holding, _ = find_table(snapshot, REQUESTS.name, dataset)
+    client = _as_stored(client, holding)
+    rows = _from_hbase(workspace, holding.dataset, client, span)
+    origin = "the warehouse" if rows is None else "HBase"
+    if rows is None:
+        warehouse = Warehouse(workspace.engine, holding.dataset, holding.job, holding.manifest)
+        query = bind(QUERY, {"client": client, "first": span[0], "last": span[1]})
+        rows = workspace.engine.fetch(warehouse.prepare(query)).to_pylist()
+    say(f"{len(rows):,} requests of {client} in dataset {holding.dataset}, from {origin}")
+    return ("time", *SHOWN), _shown(rows, ZoneInfo(zone))
+
+
+def _as_stored(typed: str, holding: Holding) -> str:
+    if not (client := addresses.first_address(typed)):
+        raise BadInput(f"{typed!r} is not an address or a host name.")
+    if not holding.manifest.state.get("anonymised"):
+        return client
+    say(f"Dataset {holding.dataset} is anonymised, so a client is a whole network or domain.")
+    line: str = addresses.anonymise(pa.array([f"{client} - - ["]))[0].as_py()
+    return line.split()[0]
+
+
+def _from_hbase(
+    workspace: Workspace, dataset: str, client: str, span: tuple[int, int]
+) -> list[dict[str, Any]] | None:
+    if not (address := workspace.endpoints.get("hbase")):
+        return None
+    from jobs.hbase.mirror import follow
+
+    def read() -> list[dict[str, Any]] | None:
+        with workspace.store.snapshot() as snapshot:
+            return snapshot.client_requests(address, dataset, client, span)
+
+    try:
+        if (rows := read()) is None:
+            follow(workspace, dataset)
+            rows = read()
+    except HBaseUnavailable as error:
+        say(f"{error}.")
+        return None
+    return rows
+
+
+def _shown(rows: list[dict[str, Any]], zone: ZoneInfo) -> Iterable[tuple[Any, ...]]:
+    for row in rows:
+        moment = (EPOCH + timedelta(milliseconds=row["epoch_ms"])).astimezone(zone)
+        time = moment.isoformat(timespec="milliseconds" if moment.microsecond else "seconds")
+        yield time, *map(row.get, SHOWN)
