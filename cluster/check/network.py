@@ -99,6 +99,8 @@ def _address(key: Key, text: str) -> None:
 def _quorum(key: Key, text: str) -> None:
     if "://" in text or re.search(r";|\w\s+\w", text):
         raise BadValue("bad-address", "must be host:port pairs with commas between them")
+    if key.name.startswith("hbase.") and re.search(r"\s", text):
+        raise BadValue("stray-whitespace", "has white space, which HBase keeps", fatal=False)
     for server in split_list(text.partition("/")[0]):
         check_address(server, in_uri=False)
     if re.search("/.*,", text):
@@ -107,9 +109,10 @@ def _quorum(key: Key, text: str) -> None:
 
 def _uri(key: Key, text: str) -> None:
     scheme, authority, path = split_uri(text)
-    if re.search(r"[\s\\<>\"|^]", text) and scheme and (key.type != "path" or path[:1] != "/"):
-        if len(scheme) > 1 or key.type != "path":
-            raise BadValue("bad-uri", "has a space or another character that a URI cannot hold")
+    # Hadoop's Path escapes what follows the scheme's slash, and knows Windows drives.
+    lenient = key.type == "path" and (path.startswith("/") or len(scheme) == 1)
+    if scheme and not lenient and re.search(r"[\s\\<>\"|^]", text):
+        raise BadValue("bad-uri", "has a space or another character that a URI cannot hold")
     if re.match(r"(hdfs|file|thrift|qjournal|s3a)(//|:/+\w+://)|[^/:]*://?:", text):
         raise BadValue("bad-uri", "must start like scheme://host")
     if scheme == "file" and authority not in ("", "localhost"):
@@ -127,14 +130,26 @@ def _file_system(key: Key, text: str) -> None:
     if re.fullmatch(r"[\w.-]+(:[0-9]+)?", text):
         raise BadValue("bad-uri", "should start with a scheme, like hdfs://", fatal=False)
     _uri(key, text)
-    scheme, authority, _ = split_uri(text)
+    scheme, authority, path = split_uri(text)
     if not scheme or (scheme == "hdfs" and not authority):
         raise BadValue("bad-uri", "must name a scheme and a host, like hdfs://host:8020")
     if scheme in ("http", "https") or (scheme != "hdfs" and sorted(scheme) == sorted("hdfs")):
         raise BadValue("bad-uri", "has a scheme that is no file system; use hdfs://")
+    if scheme == "hdfs" and path.strip("/"):
+        raise BadValue("bad-uri", "has a folder, which Hadoop ignores here", fatal=False)
     if scheme == "hdfs" and "_" in authority:
         wanted = "has an underscore in a host name, which Java refuses"
         raise BadValue("bad-address", wanted, fatal=False)
+
+
+def _url(key: Key, text: str) -> None:
+    if split_uri(text).scheme not in ("http", "https"):
+        raise BadValue("bad-uri", "must start with http:// or https://", fatal=False)
+
+
+def _znode(key: Key, text: str) -> None:
+    if not re.fullmatch(r"(/[^/\s]+)+", text):
+        raise BadValue("bad-path", "must be like /name, with no slash at its end", fatal=False)
 
 
 def _thrift(key: Key, text: str) -> None:
@@ -151,8 +166,9 @@ def _shared_edits(key: Key, text: str) -> None:
     if scheme != "qjournal":
         if ";" in text or re.search(":[0-9]+", text):
             raise BadValue("bad-uri", "must start with qjournal://")
-        return _paths(key, text)
-    if "," in text or not re.fullmatch(r"/[^/\s;]+", path):
+        _paths(key, text)
+        return
+    if "," in text or not re.fullmatch(r"/[^/\s;]+/?", path):
         raise BadValue("bad-uri", "must be like qjournal://a:8485;b:8485;c:8485/name")
     for node in authority.rstrip(";").split(";"):
         check_address(node)
@@ -186,6 +202,8 @@ PARSERS: dict[str, Callable[[Key, str], None]] = {
     "address": _address,
     "quorum": _quorum,
     "file-system": _file_system,
+    "url": _url,
+    "znode": _znode,
     "thrift": _thrift,
     "shared-edits": _shared_edits,
     "folders": _paths,

@@ -13,9 +13,13 @@ VARIABLE = re.compile(r"\$\{([^}$ ]+)\}")
 HARMLESS = {"user.name": "user", "user.home": "/home/user", "java.io.tmpdir": "/tmp"}
 PLACEHOLDER = re.compile(
     r"\{\{.{0,80}?\}\}|\{%|<%|<[A-Za-z][\w .:-]{0,60}>|@{1,2}[A-Z][A-Z_]+@|%[A-Z][A-Za-z_:]{2,40}%"
-    r"|\b__[A-Z][A-Z_]{1,40}__\b|(?<!\$)\{[A-Za-z_]{3,40}\}|#\{\w+\}"
+    r"|\b__(?!HIVE_)[A-Z][A-Z_]{1,40}__"
+    r"|\$\{[^}$ ]{1,40} [^}]{1,80}\}|(?<!\$)\{[A-Za-z_]{3,40}\}|#\{\w+\}"
     r"|(?i:\b(?:change_?me|replace[_-]?me|fixme|todo|your[_-]\w+|x{3,}(?:\.x+){3})\b)|^/path/to/"
+    r"|(?:^|//)(?:None|null|nil|undefined):[0-9]"
 )
+# In a value that does not parse, these are what a start script replaces: NAMENODE_HOST, $PORT.
+STAND_IN = re.compile(r"[A-Z]{2,}_+[A-Z]{2,}|\$[A-Za-z_(]|^[A-Z]{6,}$|%[sd]")
 # Markers that YARN, MapReduce and Spark fill in when they start a container.
 MARKER = re.compile(r"\{\{[A-Z_]+\}\}|<(?:LOG_DIR|CPS|ADD_OPENS)>|%[A-Z_]+%")
 LAUNCH = re.compile(r"(?i)classpath|opts|options|env|path$|command|log\.url")
@@ -42,6 +46,11 @@ class Setting:
 
     @cached_property
     def placeholder(self) -> bool:
+        if self.about and self.about.type not in ("choice", "class") and STAND_IN.search(self.text):
+            try:
+                values.parse(self.about, self.text.strip())
+            except values.BadValue as fault:
+                return fault.fatal and "${" not in self.text
         if FREE_TEXT.search(self.key) or self.secret:
             return bool(re.fullmatch(r"\{\{.*\}\}|(?i:change_?me)", self.text.strip()))
         text = MARKER.sub("", self.text) if LAUNCH.search(self.key) else self.text

@@ -12,13 +12,24 @@ from cluster.check import roles
 from cluster.check.catalogue import catalogue
 
 
-def closest(text: str, known: Iterable[str]) -> str | None:
+def closest(text: str, known: Iterable[str], slips: int = 2) -> str | None:
     """The nearest within a slip or two of the fingers, whatever the letter case."""
-    slips = 1 if len(text) < 12 else 2
+    slips = min(slips, 1) if len(text) < 12 else slips
     best = process.extractOne(
         text, known, scorer=OSA.distance, processor=str.lower, score_cutoff=slips
     )
     return best[0] if best else None
+
+
+def slip(name: str, role: str) -> str | None:
+    """For a key under an open prefix, where only the nearest of misses is likely to be one."""
+    prefix = "hbase.zookeeper.property."
+    if name.startswith(prefix):
+        inner = closest(name.removeprefix(prefix), _names(zoo=True), 1)
+        found = inner and prefix + inner
+    else:
+        found = closest(name, _names(role == roles.ZOO), 1)
+    return found if found != name else None
 
 
 def suggestion(name: str, role: str) -> str | None:
@@ -28,6 +39,8 @@ def suggestion(name: str, role: str) -> str | None:
 def _guesses(name: str, role: str) -> Iterable[str | None]:
     """The likeliest first, each worked out only if the ones before it gave nothing."""
     zoo = role == roles.ZOO
+    if name.startswith("spark.") and catalogue().get(hadoop := name.removeprefix("spark.")):
+        yield f"spark.hadoop.{hadoop}"
     yield closest(name, _names(zoo))
     yield closest(name, list(_members(name)))
     yield _by_letters(zoo).get(_letters(name))

@@ -22,6 +22,7 @@ DURATIONS = {
     "hive": (r"\s*(?:[num]s|[smhdl]|(?:[num]?sec|min|hour|day)\w*)?", "ms, s, m, h or d"),
     "spark": ("(?:[um]s|min|[smhd])?", "ms, s, min, h or d"),
 }
+CASE_MATTERS = ("mapreduce.framework.name", "hive.execution.engine", "spark.submit.deployMode")
 FLOAT = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 JAVA_NAME = re.compile(r"[A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)*", re.ASCII)
 JVM_SIZE = re.compile(r"([0-9]{1,20})([kmgt]?)", re.IGNORECASE)
@@ -77,6 +78,8 @@ def _whole(key: Key, text: str) -> float:
 def _float(key: Key, text: str) -> float:
     if not FLOAT.fullmatch(digits := re.sub("[fFdD]$", "", text)):
         raise BadValue("bad-type", "must be a number, such as 0.5")
+    if text[-1] == "d" and "interval" in key.name:
+        raise BadValue("bad-unit", "takes no unit: Java reads the d as `double`", fatal=False)
     return float(digits)
 
 
@@ -118,15 +121,19 @@ def _choice(key: Key, text: str) -> None:
     choices = key.allowed.split("|")
     hive = _dialect(key) == "hive"
     # A few take several at once, such as hadoop.rpc.protection.
-    words = network.split_list(text)
+    words = [word for word in network.split_list(text) if not ("CLASS" in choices and "." in word)]
     if not {word.lower() for word in words} <= {choice.lower() for choice in choices}:
         # Hive applies its lists to `set` alone, and some of them lag behind its code.
         raise BadValue("bad-choice", f"must be one of {', '.join(choices)}", fatal=not hive)
+    if key.name in CASE_MATTERS and text not in choices:
+        raise BadValue("bad-choice", "must be in small letters", fatal=False)
 
 
 def _class(key: Key, text: str) -> None:
     if not all(JAVA_NAME.fullmatch(name.strip()) for name in text.split(",") if name.strip()):
         raise BadValue("bad-class", "must be a Java class name", fatal=False)
+    if "." not in text and "." in key.default:
+        raise BadValue("bad-class", "must be a class name with its package", fatal=False)
 
 
 def _mask(key: Key, text: str) -> None:
@@ -135,6 +142,9 @@ def _mask(key: Key, text: str) -> None:
     if not re.fullmatch(rf"\+?{octal}|{symbolic}(?:,\s*{symbolic})*", text):
         example = "750" if key.type == "permission" else "022"
         raise BadValue("bad-permission", f"must be octal, such as {example}, or like u=rwx,g=rx,o=")
+    if key.type == "umask" and re.fullmatch("0?[4-7][0-7]{2}", text):
+        wanted = "is a umask, which names the bits to take away, and this locks out the owner"
+        raise BadValue("bad-permission", wanted, fatal=False)
 
 
 def _principal(key: Key, text: str) -> None:

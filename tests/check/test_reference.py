@@ -20,9 +20,10 @@ def test_the_wrong_example_breaks_its_rule_and_the_right_one_does_not(rule, foun
 
 def test_every_rule_has_a_page():
     code = "".join(path.read_text() for path in (ROOT / "cluster/check").rglob("*.py"))
-    named = re.findall(r'(?:BadValue\(|rule ?= ?|report\(|Finding\()\s*"([a-z-]+)"', code)
-    # These two report under other rules' names.
-    functions = {rule.__name__.replace("_", "-") for rule in RULES} - {"bad-value", "node-recovery"}
+    named = re.findall(r'(?:BadValue|\.under|\.report|Finding)\(\s*"([a-z-]+)"', code)
+    # These report only under other rules' names.
+    helpers = {"bad-value", "node-recovery", "spark-lists", "zookeeper-values"}
+    functions = {rule.__name__.replace("_", "-") for rule in RULES} - helpers
     assert {*named, *functions} == set(PAGES)
 
 

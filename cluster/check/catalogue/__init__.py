@@ -1,10 +1,11 @@
 """Every known key: generated.tsv is read from the real jars, and curated.toml lies on top."""
 
+import fnmatch
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
-from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -46,7 +47,7 @@ class Catalogue:
         self._rows = {line.partition("\t")[0]: line for line in lines}
         curated = tomllib.loads(CURATED.read_text(encoding="utf-8"))
         self.suffixed = dict.fromkeys(curated.pop("suffixed").split()).keys()
-        self._open = tuple(curated.pop("open").split())
+        self._open_names: list[str] = curated.pop("open").split()
         self._changes: dict[str, dict[str, Any]] = {}
         for name, change in _changes(curated):
             self._changes.setdefault(name, {}).update(change)
@@ -63,8 +64,9 @@ class Catalogue:
 
     @cached_property
     def sections(self) -> set[str]:
-        """The starts, of one or two parts, that known keys have: `dfs` and `dfs.namenode`."""
-        return {".".join(name.split(".")[:count]) for name in self.names for count in (1, 2)}
+        """The starts, of one or two parts, that several keys have: `dfs` and `dfs.namenode`."""
+        starts = Counter(".".join(name.split(".")[:size]) for name in self.names for size in (1, 2))
+        return {start for start, count in starts.items() if count > 3}
 
     def names_in(self, *, zoo: bool) -> list[str]:
         """The keys of zoo.cfg, or all the others. Removed keys come last."""
@@ -92,9 +94,13 @@ class Catalogue:
                 return name
         return ""
 
+    @cached_property
+    def _open(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(fnmatch.translate, self._open_names)))
+
     def is_open(self, name: str) -> bool:
         """Whether it is under a prefix where users or plug-ins make up their own keys."""
-        return any(fnmatchcase(name, pattern) for pattern in self._open)
+        return bool(self._open.match(name))
 
     def _exact(self, name: str) -> Key | None:
         if row := self._rows.get(name):

@@ -1,4 +1,4 @@
-"""Writes the catalogue. Needs Java 17 and Maven, and keeps the jars in the folder that it is given."""
+"""Writes the catalogue. Needs Java 17 and Maven, and keeps the jars in the folder it is given."""
 
 import sys
 from pathlib import Path

@@ -12,10 +12,10 @@ from xml.etree import ElementTree
 from cluster.check.generate.releases import ASM, Release, fetch, maven
 
 PLUG_IN = re.compile(
-    r"org/apache/(?!.*/(?:shaded|generated|api|vector|proto|protocolrecords|catalyst|execution)/)[\w/]+"
-    r"(?:Provider|Scheduler|ShuffleHandler|Codec|Serializer|Calculator|StateStore|TxnManager|Executor"
-    r"|FileSystem|Policy|Mapping|ShuffleService|Controller|Authenticator|AuthorizerFactory|Hook"
-    r"|FilterInitializer|InputFormat|Balancer|Endpoint|ResourcesHandler)(?=\.class)"
+    r"org/apache/(?!.*/(?:shaded|generated|api|vector|proto|catalyst|execution)/)[\w/]+"
+    r"(?:Provider|Scheduler|ShuffleHandler|Codec|Serializer|Calculator|StateStore|TxnManager"
+    r"|Executor|FileSystem|Policy|Mapping|ShuffleService|Controller|Authenticator|Hook"
+    r"|AuthorizerFactory|FilterInitializer|InputFormat|Balancer|Endpoint|ResourcesHandler)(?=\.class)"
 )
 
 
@@ -55,7 +55,8 @@ def _java(program: str, class_path: list[Path], jars: list[Path]) -> str:
     options = ["-XX:TieredStopAtLevel=1", "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED"]
     # Some defaults are made from these, and the catalogue must not depend on who generates it.
     options += ["-Duser.name=hadoop", "-Duser.timezone=UTC", "-XX:ActiveProcessorCount=4"]
-    command = ["java", *options, "-cp", os.pathsep.join(map(str, class_path)), source, *jars]
+    options += ["-cp", os.pathsep.join(map(str, class_path))]
+    command = ["java", *options, str(source), *map(str, jars)]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 

@@ -16,6 +16,9 @@ History = list[tuple[Release, list[Fact]]]
 
 PRODUCTS = {roles.HIVE: "hive", roles.METASTORE: "hive", roles.HBASE: "hbase"}
 PRODUCTS |= {roles.SPARK: "spark", roles.ZOO: "zookeeper"}
+# A prefix, a sentence, or a family so wide that it would hide misspellings.
+NO_KEY = re.compile(r"\.$|\.\.|\s|^\w+\.\*|\w\*|\*\w|\.\*\.\*$")
+FILE_NAME = re.compile(r"(?<!\.job)(?<!spark\.yarn)\.(xml|jar|log)$")
 # Each accepts all that the ones before it do. Where releases differ, the most lenient is kept.
 NUMBERS = ["int", "long", "float", "size", "duration"]
 TYPES = {
@@ -64,7 +67,10 @@ def catalogue(said: list[tuple[Release, list[Fact]]]) -> list[Key]:
     # A key that the jars list under one file and merely mention under another takes the first.
     for (name, file), history in sorted(histories.items(), key=lambda row: -len(row[1])):
         keys.setdefault(name, _key(name, file, history, newest))
-    return [_followed(keys[name], keys) for name in sorted(keys)]
+    # A constant that is a listed key in other letter case is a log message's or a label's.
+    listed = {name.lower() for name, key in keys.items() if key.listed}
+    real = (name for name, key in keys.items() if key.default or name.lower() not in listed)
+    return [_followed(keys[name], keys) for name in sorted({*real, *(listed & keys.keys())})]
 
 
 def _places(release: Release, fact: Fact) -> Iterator[tuple[str, str]]:
@@ -77,7 +83,7 @@ def _places(release: Release, fact: Fact) -> Iterator[tuple[str, str]]:
     elif name.startswith("*"):
         if fact.source.endswith("/CapacitySchedulerConfiguration") and name[1].isalpha():
             yield f"yarn.scheduler.capacity.*.{name[1:]}", roles.CAPACITY
-    elif not re.search(r"\.$|\.\.|^\w+\.\*|\w\*|\*\w|\.\*\.\*$|\.(xml|jar|log|class\.0)$", name):
+    elif not NO_KEY.search(name) and not (fact.how == "constant" and FILE_NAME.search(name)):
         listed = fact.source.replace("-default.", "-site.")
         file = roles.owner_of(fact.detail if fact.how == "replaced" else name)
         if file or listed in roles.XML:
@@ -90,10 +96,11 @@ def _key(name: str, file: str, everyone: History, newest: dict[str, Release]) ->
     if not history:
         return Key(name, file, seen=everyone[0][0].name)
     last, facts = history[0]
-    key = Key(name, file, seen=last.name.removesuffix("-extra"), **_type(history))
+    kind, unit, allowed = _type(history)
+    key = Key(name, file, kind, unit, allowed, seen=last.name.removesuffix("-extra"))
     key = _with_default(key, history)
     told = {fact.how: fact for fact in facts}
-    if "synonym" in told:
+    if "synonym" in told and name.startswith("metastore."):
         key = replace(key, successor=told["synonym"].detail, status="synonym")
     if "replaced" in told:
         return replace(key, successor=told["replaced"].detail, status="deprecated")
@@ -107,7 +114,8 @@ def _key(name: str, file: str, everyone: History, newest: dict[str, Release]) ->
     return replace(key, status="deprecated") if "deprecated" in told else key
 
 
-def _type(history: History) -> dict[str, str]:
+def _type(history: History) -> tuple[str, str, str]:
+    """The type, the unit and the allowed values."""
     reads: list[tuple[str, Fact]] = []
     trimmed = True
     for release, facts in history:
@@ -119,7 +127,7 @@ def _type(history: History) -> dict[str, str]:
         hows = {fact.how for fact in facts}
         trimmed &= "trim" in hows or not hows & {"get", "getStrings", "getStringCollection"}
         if any(fact.source == "HiveConf" and fact.how == "get" for fact in facts):
-            return {"type": "text"}
+            return "text", "", ""
     kinds = {kind for kind, _ in reads}
     if kinds and kinds <= set(NUMBERS):
         kind = max(kinds, key=NUMBERS.index)
@@ -128,18 +136,16 @@ def _type(history: History) -> dict[str, str]:
     else:
         hows = {fact.how for _, facts in history for fact in facts}
         if trimmed and any(how.startswith(("getTrimmed", "trim")) for how in hows):
-            return {"type": "trimmed"}
-        return {"type": "list" if hows & {"getStrings", "getStringCollection"} else "text"}
+            return "trimmed", "", ""
+        return "list" if hows & {"getStrings", "getStringCollection"} else "text", "", ""
     details = [fact.detail or fact.how for each, fact in reads if each == kind]
     if kind == "choice":
         names = dict.fromkeys(name for detail in details for name in detail.split("|"))
-        return (
-            {"type": "text"} if "getEnum" in names else {"type": kind, "allowed": "|".join(names)}
-        )
+        return ("text", "", "") if "getEnum" in names else (kind, "", "|".join(names))
     if kind in ("size", "duration"):
-        return {"type": kind, "unit": next(_matching(UNITS, details[0]), "")}
+        return kind, next(_matching(UNITS, details[0]), ""), ""
     agreed = ".." in details[0] and len(set(details)) == 1
-    return {"type": kind, "allowed": details[0] if agreed else ""}
+    return kind, "", details[0] if agreed else ""
 
 
 def _with_default(key: Key, history: History) -> Key:

@@ -83,8 +83,8 @@ def fetch(release: Release, cache: Path) -> tuple[list[Path], list[Path]]:
         if not folder.exists():
             pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target"]
             subprocess.run([*pip, str(folder), f"pyspark=={release.version}"], check=True)
-        jars = folder / "pyspark" / "jars"
-        return sorted(jars.glob("spark-*.jar")), sorted(jars.glob("*.jar"))
+        wheel = folder / "pyspark" / "jars"
+        return sorted(wheel.glob("spark-*.jar")), sorted(wheel.glob("*.jar"))
     scanned = maven(release.coordinates(release.scanned), folder / "scanned", transitive=False)
     if not release.probe:
         return scanned, []

@@ -49,7 +49,7 @@ def _report_mark(document: Document, text: str) -> None:
 
 
 def _joined(text: str) -> Iterator[tuple[int, str]]:
-    """Each setting with its first line's number. An odd number of final backslashes continues it."""
+    """Each setting with its first line's number. An odd number of last backslashes goes on."""
     start, parts = 0, list[str]()
     for number, line in enumerate([*re.split(r"\r\n?|\n", text), ""], 1):
         line = line.lstrip(" \t\f")

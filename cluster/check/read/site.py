@@ -10,7 +10,7 @@ from cluster.check.read.document import Document, Entry
 
 MAX_INCLUDES = 64
 FIELDS = {"name", "value", "final", "description", "source", "tag"}
-# The parser quotes the text that it stumbled on, which may be a password, so its words are not used.
+# The parser quotes the text that it stumbled on, which may be a password, so it is not shown.
 CAUSES = [
     (
         "ENTITY|ERR_NAME_REQUIRED.*EntityRef",

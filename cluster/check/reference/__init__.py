@@ -1,4 +1,4 @@
-"""Each rule's text, with a wrong and a right example. `--explain`, the docs and the tests use it."""
+"""Each rule's text, with a wrong and a right example, for `--explain`, the docs and the tests."""
 
 import re
 import tomllib

@@ -16,8 +16,11 @@ class Problem(NamedTuple):
     at: Setting
     message: str
     fix: str
-    # Given only by a function that reports for several rules.
     rule: str = ""
+
+    def under(self, rule: str) -> "Problem":
+        """For a function that comes upon a fault which belongs to another rule."""
+        return self._replace(rule=rule)
 
 
 Problems = Iterator[Problem]

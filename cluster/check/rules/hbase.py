@@ -1,7 +1,7 @@
 """HBase's heap, and the file system under it."""
 
 from cluster.check.config import Config
-from cluster.check.network import split_uri
+from cluster.check.network import is_loopback, split_address, split_uri
 from cluster.check.rules import Problems, culprit, error, rule, warning
 
 
@@ -36,8 +36,10 @@ def hbase_mode(config: Config) -> Problems:
         message = f"{root} is the top of the file system, and HBase needs a folder of its own."
         yield warning(root, message, "Add a folder, such as /hbase.")
     quorum = config["hbase.zookeeper.quorum"]
-    if distributed.on and config.lacks(quorum.key) and len(config.workers) > 1:
-        message = f"{quorum.key} is not set, so each server looks for ZooKeeper on itself."
+    namenode = split_address(split_uri(root.value).authority).host
+    spread = len(config.workers) > 1 or (namenode and not is_loopback(namenode))
+    if distributed.on and spread and quorum.sound and is_loopback(split_address(quorum.value).host):
+        message = f"{quorum} makes each server look for ZooKeeper on itself."
         yield warning(quorum, message, "List the ZooKeeper servers.")
 
 

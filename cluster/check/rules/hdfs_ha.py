@@ -48,6 +48,7 @@ def namenode_ha(config: Config) -> Problems:
             yield (error if used else warning)(provider, message, f"Set it to {PROVIDER}.")
         if len(addresses) > 1 and _served_here(config, service):
             yield from _daemons(config, service)
+            yield from _failover(config, service)
 
 
 def _addresses(config: Config, service: str, addresses: dict[str, Setting]) -> Problems:
@@ -66,6 +67,7 @@ def _addresses(config: Config, service: str, addresses: dict[str, Setting]) -> P
 
 
 def _daemons(config: Config, service: str) -> Problems:
+    names = namenodes(config)[service]
     edits = _for_service(config, "dfs.namenode.shared.edits.dir", service)
     alone = len(config["dfs.nameservices"].items) == 1
     if config.lacks(edits.key):
@@ -75,6 +77,24 @@ def _daemons(config: Config, service: str) -> Problems:
         yield (error if alone and config["dfs.journalnode.edits.dir"].written else warning)(
             edits, message, fix
         )
+    pages = [config[f"dfs.namenode.http-address.{service}.{name}"] for name in names]
+    for page in pages:
+        if config.lacks(page.key) and any(each.written for each in pages):
+            message = f"{page.key} is not set, unlike the other NameNode's."
+            yield warning(page, message, "Set it, so that checkpoints reach this NameNode.")
+        first = next(each for each in pages if each.value == page.value)
+        if page.sound and "0.0.0.0" not in page.value and first is not page:
+            yield warning(page, f"{page} is the same as {first.key}.", "Name its own host.")
+    for key in ("dfs.namenode.rpc-address", "dfs.namenode.secondary.http-address"):
+        if alone and config[key].written and "0.0.0.0" not in config[key].value:
+            message = (
+                f"{key} is for a cluster without NameNode HA, and confuses tools in one with it."
+            )
+            yield warning(config[key], message, "Remove it.").under("void-setting")
+
+
+def _failover(config: Config, service: str) -> Problems:
+    edits = _for_service(config, "dfs.namenode.shared.edits.dir", service)
     automatic = _for_service(config, "dfs.ha.automatic-failover.enabled", service)
     fencing = _for_service(config, "dfs.ha.fencing.methods", service)
     quorum = _for_service(config, "ha.zookeeper.quorum", service)
@@ -82,10 +102,13 @@ def _daemons(config: Config, service: str) -> Problems:
         if automatic.on and config.lacks(needed.key):
             message = f"{automatic} needs {needed.key}, or the failover controller does not start."
             yield (error if edits.written else warning)(needed, message, f"Set it to {example}.")
+    if automatic.off and config.lacks(fencing.key) and not quorum.written:
+        message = f"{fencing.key} is not set, so `hdfs haadmin -failover` is refused."
+        yield warning(fencing, message, "Set it to shell(/bin/true).")
     if automatic.off and quorum.written:
         message = f"{quorum.key} has no effect while {automatic} is off."
         fix = f"Turn {automatic.key} on, or remove {quorum.key}."
-        yield warning(quorum, message, fix)._replace(rule="void-setting")
+        yield warning(quorum, message, fix).under("void-setting")
 
 
 @rule
@@ -128,9 +151,7 @@ def journal_quorum(config: Config) -> Problems:
         port = split_address(rpc.value).port
         if port and not any((node.port or 8485) == port for node in nodes):
             message = f"{edits} names no JournalNode on the port of {rpc}."
-            yield warning(edits, message, "Use the same port in both.")._replace(
-                rule="files-disagree"
-            )
+            yield warning(edits, message, "Use the same port in both.").under("files-disagree")
 
 
 @rule

@@ -1,25 +1,48 @@
 """The metastore's database, and Hive's settings that must go together."""
 
 import re
+from typing import NamedTuple
 
 from cluster.check.config import Config
 from cluster.check.network import BadValue, check_address
 from cluster.check.rules import Problems, culprit, error, info, rule, warning
 
 URL = "javax.jdo.option.ConnectionURL"
-# For each kind of URL: how it goes on, an example, and its drivers, the usual one first.
+
+
+class Database(NamedTuple):
+    # How the URL goes on after jdbc:KIND:, as a pattern and by example.
+    form: str
+    example: str
+    # The usual one first.
+    drivers: str
+
+
 DATABASES = {
-    "mysql": (r"(\w+:)?//", "//host:3306/db", "com.mysql.cj.jdbc.Driver com.mysql.jdbc.Driver"
-              " org.mariadb.jdbc.Driver com.mysql.jdbc.ReplicationDriver"),
-    "mariadb": (r"(\w+:)?//", "//host:3306/db", "org.mariadb.jdbc.Driver"),
-    "postgresql": (r"//|[\w-]+(\?|$)", "//host:5432/db", "org.postgresql.Driver"),
-    "oracle": (r"(thin|oci8?):.*@", "thin:@//host:1521/service",
-               "oracle.jdbc.OracleDriver oracle.jdbc.driver.OracleDriver"),
-    "sqlserver": ("//", "//host:1433;databaseName=db", "com.microsoft.sqlserver.jdbc.SQLServerDriver"),
-    "derby": ("", ";databaseName=db", "org.apache.derby.jdbc.EmbeddedDriver"
-              " org.apache.derby.jdbc.ClientDriver org.apache.derby.iapi.jdbc.AutoloadedDriver"
-              " org.apache.derby.jdbc.AutoloadedDriver org.apache.derby.client.ClientAutoloadedDriver"),
-}  # fmt: skip
+    "mysql": Database(
+        r"(\w+:)?//",
+        "//host:3306/db",
+        """com.mysql.cj.jdbc.Driver com.mysql.jdbc.Driver com.mysql.jdbc.ReplicationDriver
+        org.mariadb.jdbc.Driver""",
+    ),
+    "mariadb": Database(r"(\w+:)?//", "//host:3306/db", "org.mariadb.jdbc.Driver"),
+    "postgresql": Database(r"//|[\w-]+(\?|$)", "//host:5432/db", "org.postgresql.Driver"),
+    "oracle": Database(
+        r"(thin|oci8?):.*@",
+        "thin:@//host:1521/service",
+        "oracle.jdbc.OracleDriver oracle.jdbc.driver.OracleDriver",
+    ),
+    "sqlserver": Database(
+        "//", "//host:1433;databaseName=db", "com.microsoft.sqlserver.jdbc.SQLServerDriver"
+    ),
+    "derby": Database(
+        "",
+        ";databaseName=db",
+        """org.apache.derby.jdbc.EmbeddedDriver org.apache.derby.jdbc.ClientDriver
+        org.apache.derby.iapi.jdbc.AutoloadedDriver org.apache.derby.jdbc.AutoloadedDriver
+        org.apache.derby.client.ClientAutoloadedDriver""",
+    ),
+}
 DRIVERS = {driver for *_, drivers in DATABASES.values() for driver in drivers.split()}
 USUAL_PORTS = {3306: ("mysql", "mariadb"), 5432: ("postgresql",), 1521: ("oracle",)}
 
@@ -44,8 +67,8 @@ def jdbc_url(config: Config) -> Problems:
 
         if meant := closest(kind, DATABASES):
             yield warning(url, f"{URL} names no known database.", f"Start it with jdbc:{meant}:.")
-    elif not re.match(DATABASES[kind][0], rest):
-        example = f"jdbc:{kind}:{DATABASES[kind][1]}"
+    elif not re.match(DATABASES[kind].form, rest):
+        example = f"jdbc:{kind}:{DATABASES[kind].example}"
         yield error(
             url, f"{URL} is not in the form that its driver takes.", f"Write it like {example}."
         )
@@ -71,14 +94,16 @@ def _server_url(config: Config, kind: str, rest: str) -> Problems:
     if not database and kind != "postgresql":
         problem = "names no database"
     elif re.search(r"[;&=\s]", database) or re.search(r"&amp;|\?|;\w+=|&\s|\s&", options):
-        problem = (
-            "has options that are not written ?a=1&b=2 (in XML, & is &amp; once, with no spaces)"
-        )
+        problem = "has options that are not like ?a=1&b=2 (in XML, each & is &amp; once)"
+    elif "characterEncoding=utf8mb4" in options:
+        problem = "has characterEncoding=utf8mb4, where Java knows only UTF-8"
     elif port and kind not in USUAL_PORTS.get(int(port[1]), (kind,)):
         problem = "has the usual port of another kind of database"
     else:
         return
-    yield warning(url, f"{URL} {problem}.", f"Write it like jdbc:{kind}:{DATABASES[kind][1]}?a=1.")
+    yield warning(
+        url, f"{URL} {problem}.", f"Write it like jdbc:{kind}:{DATABASES[kind].example}?a=1."
+    )
 
 
 @rule
@@ -87,7 +112,7 @@ def jdbc_driver(config: Config) -> Problems:
     kind, rest = _parts(config)
     if kind not in DATABASES or not driver.sound:
         return
-    fitting = DATABASES[kind][2].split()
+    fitting = DATABASES[kind].drivers.split()
     if kind == "derby" and rest.startswith("//"):
         fitting = [each for each in fitting if "Embedded" not in each]
     if driver.value in fitting:
@@ -97,9 +122,10 @@ def jdbc_driver(config: Config) -> Problems:
         return
     from cluster.check.spelling import closest
 
-    if driver.value in DRIVERS or not driver.written or closest(driver.value, fitting):
+    vendor = driver.value.startswith(("com.mysql.", "org.postgres", "org.mariadb.", "oracle."))
+    if driver.value in DRIVERS or vendor or closest(driver.value, fitting):
         message = f"{driver} is not a driver for the jdbc:{kind} URL in {URL}."
-        # A connection pool can still find the right driver by the URL alone.
+        # The files of a client, which never opens the database, may leave one of the two out.
         report = error if driver.written and config[URL].written else warning
         yield report(culprit(driver, config[URL]), message, f"Set {driver.key} to {fitting[0]}.")
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from cluster.check import roles
 from cluster.check.config import Config
@@ -12,6 +11,8 @@ from cluster.check.setting import Setting
 
 # Each costs milliseconds, and a file with more unknown keys than this is not a slip of the fingers.
 MAX_SUGGESTIONS = 200
+# Under the other prefixes (spark., fs., hadoop.), vendors often add sections of their own.
+OWN = ("dfs.", "yarn.", "mapreduce.", "mapred.", "hive.", "hbase.")
 # Hive and HBase are clients of Hadoop, so their files may hold its keys, but not its daemons'.
 DAEMON_ONLY = re.compile(
     r"dfs\.(namenode|datanode|journalnode)\.(?!rpc-address|https?-address|kerberos|servicerpc)"
@@ -21,8 +22,8 @@ DAEMON_ONLY = re.compile(
 ALSO_IN = {
     roles.CORE: r"dfs\.(ha\.fencing|adls|client\.failover|nameservices|ha\.namenodes|encryption)"
     r"|dfs\.namenode\.(rpc|https?)-address\.|nfs\.",
-    roles.HDFS: r"ha\.|hadoop\.(fuse|hdfs|security\.key|user\.group)|fs\.permissions\.|net\.|ipc\.",
-    roles.YARN: r"hadoop\.(zk|registry|http)\.|mapreduce\.shuffle\.|yarn\.scheduler\.capacity\.|ipc\."
+    roles.HDFS: r"ha\.|hadoop\.(fuse|hdfs|security\.key|user\.group)|fs\.permissions\.|ipc\.",
+    roles.YARN: r"hadoop\.(zk|registry|http)\.|mapreduce\.shuffle\.|ipc\."
     r"|spark\.(shuffle|yarn\.shuffle|authenticate|network)|mapreduce\.job\.hdfs-servers",
     roles.MAPRED: r"io\.|fs\.|ipc\.",
     roles.CAPACITY: r"yarn\.resourcemanager\.monitor\.",
@@ -39,7 +40,7 @@ def _unknown(config: Config) -> Iterator[Setting]:
     services = config["dfs.nameservices"].items
     for setting in config.written:
         name = _hadoop_name(setting)[1]
-        if setting.about or config.catalogue.get(name) or config.catalogue.is_open(name):
+        if setting.about or config.catalogue.get(name):
             continue
         if not any(config.catalogue.get(name.partition(f".{each}")[0]) for each in services):
             yield setting
@@ -51,19 +52,18 @@ def misspelt_key(config: Config) -> Problems:
     # A key that others refer to as ${key} is the user's own variable.
     variables = {name for each in config.written for name in re.findall(r"\$\{(.*?)\}", each.raw)}
     unknown = (setting for setting in _unknown(config) if setting.key not in variables)
-    for setting in islice(unknown, MAX_SUGGESTIONS):
+    for count, setting in enumerate(unknown):
         # Imported here, since a clean folder never needs it.
-        from cluster.check.spelling import suggestion
+        from cluster.check.spelling import slip, suggestion
 
         prefix, name = _hadoop_name(setting)
-        said = masked(setting.key)
-        if meant := suggestion(name[:200], setting.role):
-            message = f"Nothing reads {said}; did you mean {prefix}{meant}?"
+        is_open = config.catalogue.is_open(name)
+        guess = slip if is_open else suggestion
+        if count < MAX_SUGGESTIONS and (meant := guess(name[:200], setting.role)):
+            message = f"Nothing reads {masked(setting.key)}; did you mean {prefix}{meant}?"
             yield warning(setting, message, f"Rename it to {prefix}{meant}.")
-        else:
+        elif not is_open or (setting.role == roles.SPARK and not setting.key.startswith("spark.")):
             yield from _unknown_key(config, setting, name)
-    for setting in unknown:
-        yield from _unknown_key(config, setting, _hadoop_name(setting)[1])
 
 
 def _unknown_key(config: Config, setting: Setting, name: str) -> Problems:
@@ -75,11 +75,11 @@ def _unknown_key(config: Config, setting: Setting, name: str) -> Problems:
         problem = warning(setting, f"No known release reads {said}.", fix)
     elif not roles.owner_of(name):
         return
-    elif ".".join(name.split(".")[:-1][:2]) in config.catalogue.sections:
+    elif name.startswith(OWN) or ".".join(name.split(".")[:-1][:2]) in config.catalogue.sections:
         problem = warning(setting, f"No known release reads {said}.", fix)
     else:
         problem = info(setting, f"{said} is no Apache key; a plug-in or a vendor may read it.", fix)
-    yield problem._replace(rule="unknown-key")
+    yield problem.under("unknown-key")
 
 
 @rule
@@ -112,7 +112,11 @@ def removed_key(config: Config) -> Problems:
 def wrong_file(config: Config) -> Problems:
     for setting in config.written:
         key = config.catalogue.get(setting.key)
-        if key is None or not _misplaced(setting.key, key.file, setting.role):
+        if key is None:
+            continue
+        # Without the scheduler's own file, yarn-site.xml is a fair place for its keys.
+        inline = setting.role == roles.YARN and key.file == roles.CAPACITY
+        if (inline and key.file not in config.documents) or not _misplaced(setting, key.file):
             continue
         fix = f"Move it to {key.file}."
         if setting.role == roles.SPARK and key.file in roles.XML:
@@ -121,6 +125,8 @@ def wrong_file(config: Config) -> Problems:
             fix = f"Write it as hbase.zookeeper.property.{setting.key}, or move it to {key.file}."
         if setting.role == roles.CORE and key.listed:
             effect = "the default that is loaded after core-site.xml overwrites it"
+        elif inline:
+            effect = "that file is loaded later, and wins"
         elif key.file == roles.CORE and setting.role in roles.HADOOP:
             effect = f"daemons and clients that do not load {setting.role} miss it"
         else:
@@ -128,7 +134,8 @@ def wrong_file(config: Config) -> Problems:
         yield warning(setting, f"{setting.key} belongs in {key.file}: {effect}.", fix)
 
 
-def _misplaced(name: str, owner: str, role: str) -> bool:
+def _misplaced(setting: Setting, owner: str) -> bool:
+    name, role = setting.key, setting.role
     if role in (owner, roles.OTHER) or re.match(ALSO_IN.get(role, "$^"), name):
         return False
     if role in (*roles.HIVE_FILES, roles.HBASE):

@@ -70,7 +70,9 @@ def _requests(config: Config) -> Iterator[Request]:
             size = config[name]
             if name.endswith("memory.mb") and size.number == -1 and certain:
                 amount = _task_mb(config, name.split(".")[1]) or 0
-                yield Request(size, amount, unit, f"{name} ({amount:.0f}, when not set)", certain)
+                options = _task_options(config, name.split(".")[1])
+                said = f"{name} ({amount:.0f}, fitted to the heap since it is not set)"
+                yield Request(culprit(size, options), amount, unit, said, certain)
             elif size.number and (size.written or certain):
                 yield Request(size, size.number, unit, str(size), certain and "tez" not in name)
     yield from _spark_requests(config)
@@ -111,9 +113,9 @@ def heap_over_container(config: Config) -> Problems:
     ]
     for options, container in pairs:
         heap, size = heap_bytes(options.value), container.number
-        if heap and size and 0 < size <= heap / MB:
+        if heap and size and 0 < size * 0.9 < heap / MB:
             message = (
-                f"{options.key} allows a heap of {heap // MB} MB, which leaves no room in"
+                f"{options.key} allows a heap of {heap // MB} MB, which leaves too little of"
                 f" {container}: YARN kills the container once the heap fills."
             )
             fix = f"Use -Xmx{size * 0.8:.0f}m, or raise {container.key} to {heap / MB / 0.8:.0f}."

@@ -20,10 +20,11 @@ class Pair(NamedTuple):
 PAIRS = [
     Pair("yarn.scheduler.minimum-allocation-mb", "<=", "yarn.scheduler.maximum-allocation-mb",
          "error", "the ResourceManager does not start"),
-    Pair("yarn.scheduler.minimum-allocation-vcores", "<=", "yarn.scheduler.maximum-allocation-vcores",
-         "error", "the ResourceManager does not start"),
+    Pair("yarn.scheduler.minimum-allocation-vcores", "<=",
+         "yarn.scheduler.maximum-allocation-vcores", "error", "the ResourceManager does not start"),
     Pair("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "<=",
-         "yarn.nm.liveness-monitor.expiry-interval-ms", "error", "the ResourceManager does not start"),
+         "yarn.nm.liveness-monitor.expiry-interval-ms",
+         "error", "the ResourceManager does not start"),
     Pair("yarn.resourcemanager.connect.retry-interval.ms", "<=",
          "yarn.resourcemanager.connect.max-wait.ms", "warning", "clients never try a second time"),
     Pair("yarn.resourcemanager.state-store.max-completed-applications", "<=",
@@ -45,7 +46,8 @@ PAIRS = [
     Pair("dfs.replication", "<=", "dfs.replication.max", "error", "every write fails"),
     Pair("mapreduce.client.submit.file.replication", "<=", "dfs.replication.max",
          "warning", "no MapReduce job can be submitted"),
-    Pair("dfs.namenode.fs-limits.min-block-size", "<=", "dfs.blocksize", "error", "every write fails"),
+    Pair("dfs.namenode.fs-limits.min-block-size", "<=", "dfs.blocksize",
+         "error", "every write fails"),
     Pair("dfs.namenode.replication.max-streams", "<=",
          "dfs.namenode.replication.max-streams-hard-limit", "warning", "the hard limit cuts it"),
     Pair("dfs.heartbeat.interval", "<", "dfs.namenode.stale.datanode.interval",
@@ -64,6 +66,8 @@ PAIRS = [
          "warning", "each flush splits a region"),
     Pair("hbase.rpc.timeout", "<=", "hbase.client.operation.timeout",
          "warning", "an operation gives up before its first call does"),
+    Pair("hbase.client.scanner.timeout.period", "<=", "hbase.rpc.timeout",
+         "warning", "a slow scan's call times out first"),
     Pair("hive.server2.thrift.min.worker.threads", "<=", "hive.server2.thrift.max.worker.threads",
          "error", "HiveServer2 cannot make its thread pool"),
     Pair("hive.metastore.server.min.threads", "<=", "hive.metastore.server.max.threads",
@@ -92,7 +96,12 @@ def out_of_order(config: Config) -> Problems:
     for pair in PAIRS:
         low, high = config[pair.low], config[pair.high]
         # Zero and below mean "off" or "no limit".
-        if not low.number or not high.number or high.number < 0:
+        if (
+            not (low.written or high.written)
+            or not low.number
+            or not high.number
+            or high.number < 0
+        ):
             continue
         if low.number > high.number or (low.number == high.number and pair.relation == "<"):
             wanted = "below" if pair.relation == "<" else "at most"

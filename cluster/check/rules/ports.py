@@ -29,7 +29,8 @@ LISTENS = {
     "job history server": """mapreduce.jobhistory.address mapreduce.jobhistory.webapp.address
         mapreduce.jobhistory.admin.address |""",
     "metastore": "hive.metastore.port |",
-    "HiveServer2": "hive.server2.thrift.port hive.server2.webui.port | hive.server2.thrift.http.port",
+    "HiveServer2": """hive.server2.thrift.port hive.server2.webui.port |
+        hive.server2.thrift.http.port""",
     "HBase master": "hbase.master.port hbase.master.info.port |",
     "region server": "hbase.regionserver.port hbase.regionserver.info.port |",
     "HBase REST server": "| hbase.rest.port hbase.rest.info.port",

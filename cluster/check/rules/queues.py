@@ -71,6 +71,11 @@ def queue_capacity(config: Config) -> Problems:
             message = f"The shares of {listing.key} add up to {total:g}, and must be 100: {parts}."
             at = next((each for each in shares if not each.written), shares[-1])
             yield fail(at, message, "Make the capacities of these queues add up to 100.")
+        for share in shares:
+            if config.lacks(share.key) and abs(total - 100) <= 0.05:
+                listing = _key(config, queue, "queues")
+                message = f"{share.key} is not set, so that queue of {listing.key} gets nothing."
+                yield warning(share, message, "Give the queue a share.")
     root = _key(config, "root", "queues")
     if config.lacks(root.key):
         message = f"{root.key} is not set, and the ResourceManager does not start without queues."
@@ -82,14 +87,14 @@ def unknown_queue(config: Config) -> Problems:
     tree = dict(_tree(config))
     if not tree["root"] or not config.has_whole(roles.CAPACITY):
         return
-    for setting, found in config.matching(rf"{PREFIX}\.(root\..+)"):
+    for setting, found in config.matching(rf"{PREFIX}\.(?!multi-node)(.+\..+)"):
         family = setting.about.name if setting.about else ""
         path = found[1].removesuffix(family.rpartition("*")[2])
         queue = re.split(r"\.(?:accessible-node-labels|leaf-queue-template|auto-queue-cr)", path)[0]
         if "*" in family and queue not in tree:
-            listing = f"{PREFIX}.{queue.rpartition('.')[0]}.queues"
-            message = f"{setting.key} is for the queue {queue}, which {listing} does not list."
-            yield warning(setting, message, "Correct the name, or list the queue.")
+            listing = f"{PREFIX}.{queue.rpartition('.')[0] or 'root'}.queues"
+            message = f"{setting.key} is for the queue {queue}, which {listing} does not give."
+            yield warning(setting, message, "Write the queue's whole path from root, and list it.")
     if not _in_use(config) or any(config.matching(rf"{PREFIX}\..*auto-(create|queue-creation).*")):
         return
     leaves = {name for queue, below in tree.items() if not below for name in _names(queue)}
@@ -97,6 +102,9 @@ def unknown_queue(config: Config) -> Problems:
     wanted = [(setting, name) for setting, _ in config.matching(users) for name in setting.items]
     mappings = config[f"{PREFIX}.queue-mappings"]
     wanted += [(mappings, each.rpartition(":")[2]) for each in mappings.items if "%" not in each]
+    if not all(re.fullmatch("[ug]:[^:]+:[^:]+", each) for each in mappings.items):
+        message = f"{mappings} must be like u:USER:QUEUE,g:GROUP:QUEUE."
+        yield warning(mappings, message, "Correct the value.")
     for setting, name in wanted:
         if name not in leaves:
             message = f"{setting.key} names {name}, which is no leaf under {PREFIX}.root.queues."

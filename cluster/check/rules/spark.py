@@ -1,5 +1,6 @@
 """What spark-submit and SparkContext refuse at the start."""
 
+import math
 import re
 
 from cluster.check.config import Config
@@ -10,7 +11,6 @@ MASTER = re.compile(
     r"yarn|local(\[([0-9]+|\*)(\s*,\s*[0-9]+)?\])?|local-cluster\[.*\]|(k8s|mesos)://.+"
     r"|spark://[\w.\[\]:-]+:[0-9]+(,[\w.\[\]:-]+:[0-9]+)*"
 )
-CODECS = ("lz4", "lzf", "snappy", "zstd")
 
 
 @rule
@@ -43,6 +43,10 @@ def spark_jvm(config: Config) -> Problems:
         message = f"{memory} becomes -Xmx{memory.shown} in client mode, which Java refuses."
         report = warning if config["spark.submit.deployMode"].value == "cluster" else error
         yield report(memory, message, "End it in one letter, as in 512m or 2g.")
+    result = config["spark.driver.maxResultSize"]
+    if result.written and memory.written and (result.number or 0) > (memory.number or math.inf):
+        message = f"{result} is above {memory}, so a large result fills the driver's heap first."
+        yield warning(result, message, f"Lower {result.key}.").under("out-of-order")
     for options, found in config.matching(r"spark\.(driver|executor|yarn\.am)\.\w+JavaOptions"):
         if "-Xmx" in options.value:
             message = f"{options.key} sets -Xmx, which Spark refuses."
@@ -76,24 +80,21 @@ def dynamic_allocation(config: Config) -> Problems:
 
 
 @rule
-def spark_conflict(config: Config) -> Problems:
+def spark_task_cores(config: Config) -> Problems:
     task, cores = config["spark.task.cpus"], config["spark.executor.cores"]
     counted = cores.written or config["spark.master"].value == "yarn"
     if counted and task.number and cores.number and task.number > cores.number:
         message = f"{task} is above {cores}, so no task can run."
         yield error(culprit(task, cores), message, f"Raise {cores.key}.")
-    codec = config["spark.io.compression.codec"]
-    if codec.sound and "." not in codec.value and codec.value.lower() not in CODECS:
-        message = f"{codec} must be one of {', '.join(CODECS)}, or a class."
-        yield error(codec, message, "Correct the value.")._replace(rule="bad-choice")
-    serializer = config["spark.serializer"]
-    if serializer.sound and "." not in serializer.value:
-        fix = "Write it like org.apache.spark.serializer.KryoSerializer."
-        yield error(serializer, f"{serializer} must be a class's full name.", fix)._replace(
-            rule="bad-class"
-        )
-    jars, archive = config["spark.yarn.jars"], config["spark.yarn.archive"]
-    if jars.written and archive.written:
-        yield warning(
-            jars, f"{jars.key} is ignored, because {archive.key} is set.", "Keep one of the two."
-        )
+
+
+@rule
+def spark_lists(config: Config) -> Problems:
+    packages = config["spark.jars.packages"]
+    if any(each.count(":") != 2 for each in packages.items):
+        message = f"{packages} must be like group:artifact:version, with commas between them."
+        yield error(packages, message, "Correct the value.").under("bad-type")
+    for path, _ in config.matching(r"spark\.(driver|executor)\.extra(Class|Library)Path"):
+        if ",/" in path.value:
+            message = f"{path.key} has commas, and Java separates the entries of a path by colons."
+            yield warning(path, message, "Use colons.").under("bad-path")

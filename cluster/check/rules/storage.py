@@ -22,6 +22,9 @@ HOLDS = {
     "dataLogDir": "ZooKeeper's log",
     "hbase.zookeeper.property.dataDir": "ZooKeeper's snapshots",
     "hbase.rootdir": "the tables",
+    "hive.metastore.warehouse.dir": "the tables",
+    "hadoop.tmp.dir": "whatever has no folder of its own",
+    "yarn.nodemanager.local-dirs": "the files of running jobs",
     "yarn.nodemanager.recovery.dir": "the containers' state",
     "yarn.resourcemanager.leveldb-state-store.path": "the applications' state",
 }
@@ -63,11 +66,15 @@ def _data_folders(config: Config) -> Iterator[tuple[Setting, str]]:
 @rule
 def volatile_folder(config: Config) -> Problems:
     for setting, holds in _data_folders(config):
+        # A path with no scheme is on the default file system for these two.
+        shared = setting.key.endswith(("rootdir", "warehouse.dir")) and setting.value[:1] == "/"
+        if shared and split_uri(config["fs.defaultFS"].value).scheme not in ("file", ""):
+            continue
         if setting.sound and any(VOLATILE.match(folder) for folder in _local_folders(setting)):
             parent = re.search(r"\$\{(\w+\.tmp\.dir)\}", setting.raw)
             source = config.seen_by(setting.role, parent[1]) if parent else setting
             through = f", by way of {source.key}" if parent else ""
-            message = f"{setting} keeps {holds} in a folder that is cleared at boot{through}."
+            message = f"{setting} keeps {holds} in a folder that the system clears{through}."
             fix = f"Set {setting.key} to a folder on a lasting disk."
             yield warning(culprit(setting, source), message, fix)
     url = config["javax.jdo.option.ConnectionURL"]

@@ -6,22 +6,22 @@ from cluster.check.config import Config
 from cluster.check.finding import Severity
 from cluster.check.rules import Problem, Problems, rule, warning
 
-OFF = ("false", "0", "simple")
+OFF = "false|0|simple"
 # Each switch, and the keys that do nothing while it is off.
 GOVERNS = {
     "yarn.log-aggregation-enable": r"yarn\.log-aggregation\.retain-.*"
     r"|yarn\.nodemanager\.(remote-app-log-dir|log-aggregation\.).*|yarn\.log\.server\.url",
     "yarn.resourcemanager.ha.enabled": r"yarn\.resourcemanager\.(ha\.rm-ids|ha\.id|hostname\..+)",
     "yarn.resourcemanager.recovery.enabled": r"yarn\.resourcemanager\.store\.class",
-    "yarn.resourcemanager.scheduler.monitor.enable": r"yarn\.resourcemanager\.monitor\.capacity\..*",
+    "yarn.resourcemanager.scheduler.monitor.enable": r".*\.monitor\.capacity\.preemption\..*",
     "yarn.nodemanager.recovery.enabled": r"yarn\.nodemanager\.recovery\.(dir|supervised)",
     "yarn.nodemanager.resource.detect-hardware-capabilities": r"yarn\.nodemanager\.resource\."
     r"(system-reserved-memory-mb|pcores-vcores-multiplier|count-logical-processors-as-cores)",
     "yarn.node-labels.enabled": r"yarn\.node-labels\.fs-store\.root-dir",
-    "yarn.acl.enable": r"yarn\.admin\.acl|yarn\.scheduler\.capacity\..*\.acl_(submit|administer_q).*",
+    "yarn.acl.enable": r"yarn\.admin\.acl|.*\.acl_(submit_applications|administer_queue)",
     "yarn.timeline-service.enabled": r"yarn\.system-metrics-publisher\.enabled",
     "mapreduce.map.output.compress": r"mapreduce\.map\.output\.compress\.codec",
-    "mapreduce.output.fileoutputformat.compress": r"mapreduce\.output\.fileoutputformat\.compress\.codec",
+    "mapreduce.output.fileoutputformat.compress": r"mapreduce\.output\..*\.compress\.codec",
     "mapreduce.job.ubertask.enable": r"mapreduce\.job\.ubertask\.max.*",
     "mapreduce.jobhistory.cleaner.enable": r"mapreduce\.jobhistory\.max-age-ms",
     "fs.trash.interval": r"fs\.trash\.checkpoint\.interval",
@@ -46,11 +46,43 @@ GOVERNS = {
     "autopurge.purgeInterval": r"autopurge\.snapRetainCount",
     "admin.enableServer": r"admin\.serverPort",
 }
-# While the first key matches the pattern, one of the others must be set.
+# A key, the values with which it hides others, and those others.
+HIDES = [
+    ("yarn.log-aggregation-enable", "true", r"yarn\.nodemanager\.log\.retain-seconds"),
+    ("yarn.resourcemanager.scheduler.class", ".*CapacityScheduler", r"yarn\.scheduler\.fair\..*"),
+    (
+        "yarn.resourcemanager.scheduler.class",
+        ".*(Fair|Fifo)Scheduler",
+        r"yarn\.scheduler\.capacity\.root\.(?!default\.).+\.capacity",
+    ),
+    (
+        "yarn.nodemanager.container-executor.class",
+        ".*DefaultContainerExecutor",
+        r"yarn\.nodemanager\.linux-container-executor\.(resources-handler|cgroups\.mount).*",
+    ),
+    (
+        "yarn.nodemanager.resource.memory-mb",
+        "[0-9]+",
+        r"yarn\.nodemanager\.resource\.system-reserved-memory-mb",
+    ),
+    (
+        "dfs.datanode.fsdataset.volume.choosing.policy",
+        ".*RoundRobin.*",
+        r"dfs\.datanode\.available-space-volume-choosing-policy\..*",
+    ),
+    ("dfs.http.policy", "HTTP_ONLY", r"dfs\.client\.https\.need-auth"),
+    ("hive.server2.transport.mode", "binary", r"hive\.server2\.thrift\.http\.(port|path)"),
+    ("hive.server2.authentication", "none|nosasl", r"hive\.server2\.authentication\.ldap\.url"),
+    ("spark.yarn.archive", ".+", r"spark\.yarn\.jars"),
+    ("spark.scheduler.mode", "fifo", r"spark\.scheduler\.allocation\.file"),
+]
+# While the first key matches the pattern, one of the others must be set, or have the value shown.
 # fmt: off
 NEEDS: list[tuple[str, str, str, Severity]] = [
     ("dfs.client.read.shortcircuit", "true",
-     "dfs.domain.socket.path dfs.client.use.legacy.blockreader.local", "error"),
+     "dfs.domain.socket.path dfs.block.local-path-access.user", "error"),
+    ("dfs.encrypt.data.transfer", "true", "dfs.block.access.token.enable=true", "warning"),
+    ("dfs.data.transfer.protection", ".+", "dfs.http.policy=HTTPS_ONLY", "warning"),
     ("net.topology.node.switch.mapping.impl", ".*TableMapping", "net.topology.table.file.name",
      "warning"),
     ("hadoop.security.group.mapping", r".*\.LdapGroupsMapping",
@@ -64,19 +96,25 @@ NEEDS: list[tuple[str, str, str, Severity]] = [
     ("hbase.bucketcache.ioengine", ".+", "hbase.bucketcache.size", "error"),
     ("hbase.bucketcache.size", "[0-9.]*[1-9][0-9.]*", "hbase.bucketcache.ioengine", "warning"),
     ("hbase.cluster.distributed", "true", "hbase.rootdir", "warning"),
-    ("hbase.security.authentication", "kerberos", "hbase.regionserver.kerberos.principal", "warning"),
+    ("hbase.security.authentication", "kerberos", "hbase.regionserver.kerberos.principal",
+     "warning"),
     ("hive.server2.authentication", "kerberos", "hive.server2.authentication.kerberos.principal",
      "warning"),
     ("hive.server2.authentication", "kerberos", "hive.server2.authentication.kerberos.keytab",
      "warning"),
     ("hive.server2.authentication", "ldap", "hive.server2.authentication.ldap.url", "warning"),
-    ("hive.server2.authentication", "custom", "hive.server2.custom.authentication.class", "warning"),
+    ("hive.server2.authentication", "custom", "hive.server2.custom.authentication.class",
+     "warning"),
     ("hive.server2.authentication", "pam", "hive.server2.authentication.pam.services", "warning"),
     ("hive.server2.use.SSL", "true", "hive.server2.keystore.path", "warning"),
     ("hive.metastore.sasl.enabled", "true", "hive.metastore.kerberos.principal", "warning"),
     ("hive.server2.support.dynamic.service.discovery", "true", "hive.zookeeper.quorum", "warning"),
     ("hive.compactor.initiator.on", "true", "hive.compactor.worker.threads", "warning"),
     ("spark.memory.offHeap.enabled", "true", "spark.memory.offHeap.size", "error"),
+    ("spark.eventLog.enabled", "true", "spark.eventLog.dir", "warning"),
+    ("spark.sql.hive.metastore.version", r"(?!2\.3|1\.2\.1).+", "spark.sql.hive.metastore.jars",
+     "warning"),
+    ("hbase.security.authorization", "true", "hbase.coprocessor.master.classes", "warning"),
     ("spark.deploy.recoveryMode", "zookeeper", "spark.deploy.zookeeper.url", "warning"),
     ("spark.kerberos.principal", ".+", "spark.kerberos.keytab", "warning"),
     ("secureClientPort", ".+", "serverCnxnFactory", "warning"),
@@ -86,30 +124,29 @@ NEEDS: list[tuple[str, str, str, Severity]] = [
 
 @rule
 def void_setting(config: Config) -> Problems:
-    for name, governed in GOVERNS.items():
+    for name, values, hidden in (*((key, OFF, keys) for key, keys in GOVERNS.items()), *HIDES):
         switch = config[name]
-        if switch.value.lower() not in OFF:
+        if not re.fullmatch(values, switch.value, re.IGNORECASE):
             continue
-        for setting, _ in config.matching(governed):
+        for setting, _ in config.matching(hidden):
             # Cluster managers write out every default, and those express no wish.
-            usual = (
-                "",
-                "*",
-                "localhost",
-                "127.0.0.1",
-                setting.about.default if setting.about else "",
-            )
-            if setting.raw.strip() not in usual and not setting.off:
-                message = f"{setting.key} has no effect while {switch} is off."
-                yield warning(setting, message, f"Turn {name} on, or remove {setting.key}.")
+            default = setting.about.default if setting.about else ""
+            if setting.raw.strip() not in ("", "*", "localhost", default) and not setting.off:
+                message = f"{setting.key} has no effect with {switch}."
+                yield warning(setting, message, f"Change {name}, or remove {setting.key}.")
 
 
 @rule
 def missing_setting(config: Config) -> Problems:
     for name, pattern, needed, severity in NEEDS:
-        switch, keys = config[name], needed.split()
-        if switch.written and re.fullmatch(pattern, switch.value, re.IGNORECASE):
-            zero = config[keys[0]].written and config[keys[0]].number == 0
-            if zero or (config.lacks(keys[0]) and not any(config[key].written for key in keys)):
-                message = f"{switch} needs {keys[0]}, which is {'0' if zero else 'not set'}."
-                yield Problem(severity, config[keys[0]], message, f"Set {keys[0]}.")
+        switch = config[name]
+        if not switch.written or not re.fullmatch(pattern, switch.value, re.IGNORECASE):
+            continue
+        keys, _, value = needed.partition("=")
+        setting = config.first(*reversed(keys.split()))
+        wrong = setting.number == 0 or (value and setting.value.lower() != value.lower())
+        if config.lacks(setting.key) or (setting.written and setting.sound and wrong):
+            wanted = f"{setting.key} set to {value}" if value else setting.key
+            state = f"is {setting.shown}" if setting.written else "is not set"
+            message = f"{switch} needs {wanted}, but it {state}."
+            yield Problem(severity, setting, message, f"Set {setting.key}.")

@@ -16,9 +16,9 @@ TRIMMED = (*NUMERIC, "bool", "trimmed", "jvm-options")
 LOOKALIKES = re.compile(
     "[\u00a0\u200b-\u200f\u2013\u2014\u2018\u2019\u201c\u201d\u3000\ufeff，：；。．]"
 )
-SYSTEM_PROPERTY = re.compile(r"env[.:]|(user|java|os|file|hdp|stack|test)\.|.*\.(log|home|id)\.")
-MEGABYTES = re.compile(r"(memory[.-]mb|allocation-mb|resource\.mb|container\.size)$")
-SHARE = re.compile(r"(?i)percent|fraction|pct|slowstart|memstore\.size$|ratio$")
+SYSTEM_PROPERTY = re.compile(
+    r"env[.:]|hadoopconf-|(user|java|os|file|hdp|stack|test)\.|.*\.(log|home|id)\."
+)
 
 
 @rule
@@ -39,9 +39,7 @@ def bad_value(config: Config) -> Problems:
             yield Problem("error" if fatal else "warning", setting, message, fix, fault.rule)
         elif key.type in NUMERIC and not setting.text.strip() and _blank_is_read(setting):
             message = f"{setting.key} is blank, and must be a number."
-            yield error(setting, message, "Give it a value, or remove it.")._replace(
-                rule="bad-type"
-            )
+            yield error(setting, message, "Give it a value, or remove it.").under("bad-type")
 
 
 def _in_force(config: Config, setting: Setting) -> bool:
@@ -61,8 +59,8 @@ def empty_value(config: Config) -> Problems:
         key = setting.about
         if not key or setting.raw or (key.type in NUMERIC and _blank_is_read(setting)):
             continue
-        needed = key.type in ("address", "host", "folders", "quorum", "shared-edits")
-        if key.default.strip() or needed or ".acl_" in key.name:
+        member = key.name != setting.key and key.type in ("address", "host", "class")
+        if key.default.strip() or member or key.type == "folders" or ".acl_" in key.name:
             instead = "it counts as not set" if setting.role in roles.XML else "it names nothing"
             fix = "Give it a value, or remove it. For an ACL of nobody, write one space."
             yield warning(setting, f"{setting.key} is empty, so {instead}.", fix)
@@ -80,11 +78,15 @@ def stray_whitespace(config: Config) -> Problems:
             or re.search("acl|admin", key.name)
         ):
             continue
-        lists = key.type in ("class", "folders", "quorum", "trimmed") and "," in raw
+        lists = key.type in ("class", "folders", "quorum") and "," in raw
         if raw != raw.strip() and key.type not in TRIMMED and not lists:
             message = f"{setting.key} has white space around its value, which may be kept."
             yield warning(setting, message, "Write the value directly between its tags.")
-        elif key.type in ("list", "thrift") and re.search(r"\s,|,\s", raw):
+        elif (
+            key.type in ("list", "thrift")
+            and ", " not in key.default
+            and re.search(r"\s,|,\s", raw)
+        ):
             message = f"{setting.key} has white space beside a comma, which joins the next item."
             yield warning(setting, message, "Leave only commas between the items.")
 
@@ -147,31 +149,6 @@ def unresolved_variable(config: Config) -> Problems:
 
 
 @rule
-def suspicious_unit(config: Config) -> Problems:
-    for setting in config.written:
-        key, number = setting.about, setting.number
-        if not key or not number or number < 0 or not re.fullmatch("[0-9.]+", setting.value):
-            continue
-        usual = float(key.default) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", key.default) else 0
-        bare = float(setting.value)
-        if MEGABYTES.search(key.name):
-            odd = bare >= 2**25 or (bare <= 64 and "minimum" not in key.name)
-            unit = "megabytes"
-        elif SHARE.search(key.name) and key.type == "float":
-            odd = bare > 1.5 if 0 < usual <= 1 else usual > 20 and bare < 1
-            unit = "a fraction of 1" if usual <= 1 else "percent"
-        elif usual >= 2**20 and re.search("(?i)size|bytes|bandwidth", key.name):
-            odd, unit = 1 < bare < usual / 50_000, "bytes"
-        elif usual >= 30_000 and re.search(r"(?i)timeout|expiry", key.name):
-            odd, unit = 1 < bare <= usual / 400, "milliseconds"
-        else:
-            continue
-        if odd:
-            message = f"{setting} is read as {unit}, and looks meant in another unit."
-            yield warning(setting, message, f"Write it as {unit}.")
-
-
-@rule
 def misspelt_class(config: Config) -> Problems:
     for setting in config.written:
         if setting.secret or not setting.sound or not setting.value.lower().startswith("org.a"):
@@ -181,6 +158,10 @@ def misspelt_class(config: Config) -> Problems:
                 continue
             from cluster.check.spelling import closest
 
-            if meant := closest(name[:200], plug_ins()):
+            ending = name[name.rfind(".") :]
+            moved = (
+                each for each in plug_ins() if each.endswith(ending) and each[:17] == name[:17]
+            )
+            if meant := closest(name[:200], plug_ins()) or next(moved, None):
                 message = f"{setting.key} names the class {name}; did you mean {meant}?"
                 yield warning(setting, message, f"Write {meant}.")

@@ -27,6 +27,22 @@ def resourcemanager_ha(config: Config) -> Problems:
         elif host.sound and hosts.setdefault(host.value, host.key) != host.key:
             message = f"{host} is the same as {hosts[host.value]}."
             yield warning(host, message, "Give each ResourceManager its own host.")
+        # Without a hostname to derive them from, each address must be given.
+        derived = config[f"{RM}.hostname.{name}"].written
+        for part in ("webapp", *(() if derived else ("scheduler", "resource-tracker", "admin"))):
+            address = config.first(
+                f"{RM}.{part}.https.address.{name}", f"{RM}.{part}.address.{name}"
+            )
+            if host.written and config.lacks(address.key):
+                who = (
+                    "some releases' application masters fail" if derived else "it cannot be derived"
+                )
+                yield warning(address, f"{address.key} is not set, and {who}.", "Set it.")
+    yield from _election(config)
+
+
+def _election(config: Config) -> Problems:
+    switch, ids = config[f"{RM}.ha.enabled"], config[f"{RM}.ha.rm-ids"]
     own = config[f"{RM}.ha.id"]
     if own.sound and ids.sound and own.value not in ids.items:
         yield error(
@@ -36,7 +52,7 @@ def resourcemanager_ha(config: Config) -> Problems:
         if ids.sound and found[1] not in (*ids.items, "address"):
             message = f"{setting.key} is for {found[1]}, which {ids.key} does not list."
             fix = f"Correct the name, or add it to {ids.key}."
-            yield warning(setting, message, fix)._replace(rule="undeclared-name")
+            yield warning(setting, message, fix).under("undeclared-name")
     if not config[f"{RM}.ha.automatic-failover.enabled"].off:
         zookeeper = config.first(f"{RM}.zk-address", "hadoop.zk.address")
         for needed in (config[f"{RM}.cluster-id"], zookeeper):
@@ -62,7 +78,7 @@ def node_recovery(config: Config) -> Problems:
     )
     if switch.on and address.written and split_address(address.value).port == 0:
         message = f"{switch} needs a fixed port in {address}, or the NodeManager does not start."
-        yield error(address, message, "Use a port such as 45454.")._replace(rule="missing-setting")
+        yield error(address, message, "Use a port such as 45454.").under("missing-setting")
 
 
 @rule
@@ -85,7 +101,7 @@ def shuffle_service(config: Config) -> Problems:
         if found[1] not in services.items:
             message = f"{setting.key} has no effect, as {found[1]} is not a listed service."
             fix = "Correct the name in the key, or add the service to the list."
-            yield warning(setting, message, fix)._replace(rule="void-setting")
+            yield warning(setting, message, fix).under("void-setting")
     framework, spark = config["mapreduce.framework.name"], config["spark.shuffle.service.enabled"]
     wanted = [(framework, "mapreduce_shuffle")] if framework.value == "yarn" else []
     if spark.on and config["spark.master"].value.startswith("yarn"):
@@ -107,16 +123,16 @@ def mapreduce_on_yarn(config: Config) -> Problems:
         yield warning(framework, message, "Set it to yarn.")
     if framework.value != "yarn" or not config.has_whole(roles.YARN):
         return
-    environment = config["yarn.app.mapreduce.am.env"]
-    ways = r".*(\.env|-env|env-whitelist|application\.classpath|framework\.path)(\.\w+)?"
-    if config.has_whole(roles.MAPRED) and not any(
-        setting.key.startswith("mapreduce.application")
-        or re.search("(?i)mapred|\\*", f"{found[2]}{setting.raw}")
-        for setting, found in config.matching(ways)
+    found = config.matching(r".*(env-whitelist|application\.classpath|framework\.path|user\.env).*")
+    if not config.has_whole(roles.MAPRED) or any(
+        setting.key.startswith("mapreduce.") or re.search(r"(?i)mapred|\*", setting.raw)
+        for setting, _ in found
     ):
-        message = (
-            f"Neither {environment.key} nor mapreduce.application.classpath says where MapReduce is,"
-            " so on Hadoop 3 jobs fail to find MRAppMaster."
-        )
-        fix = "Set HADOOP_MAPRED_HOME=... there and in mapreduce.map.env and mapreduce.reduce.env."
-        yield warning(environment, message, fix)
+        return
+    for key in ("yarn.app.mapreduce.am.env", "mapreduce.map.env", "mapreduce.reduce.env"):
+        if "MAPRED_HOME" not in config[key].raw and config.lacks(f"{key}.HADOOP_MAPRED_HOME"):
+            message = (
+                f"Neither {key} nor mapreduce.application.classpath says where MapReduce is,"
+                " so on Hadoop 3 its containers do not find their main class."
+            )
+            yield warning(config[key], message, f"Add HADOOP_MAPRED_HOME=... to {key}.")

@@ -1,5 +1,6 @@
 """zoo.cfg: what a server needs to start, and an ensemble that can keep a majority."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -79,13 +80,13 @@ def zookeeper_server(config: Config) -> Problems:
             message = f"{server.at} is a loopback address, which the other servers cannot reach."
             yield warning(server.at, message, "Use the host's own name.")
         taken |= {(server.host, port): server for port in server.ports}
-    if (
-        client.number
-        and known
-        and all(each.client_port not in (None, client.number) for each in known)
-    ):
-        message = f"{client} differs from the client port in every server line, so none starts."
-        yield error(client, message, "Use the same port, or remove clientPort.")
+        if client.number and server.client_port not in (None, client.number):
+            message = f"{server.at} has another client port than {client}; that server refuses it."
+            yield warning(server.at, message, "Use the same port, or remove clientPort.")
+    role = config["peerType"]
+    if role.value == "observer" and known and all(server.votes for server in known):
+        message = f"{role} is overruled, because no server line ends in :observer."
+        yield warning(role, message, "Add :observer to this server's line.")
 
 
 @rule
@@ -118,10 +119,31 @@ def zookeeper_incomplete(config: Config) -> Problems:
             # The ensemble falls back on a default tick.
             report = warning if key == "tickTime" else error
             yield report(config[key], f"{key} is not set, and ZooKeeper needs it.", f"Set {key}.")
-    if config.lacks("clientPort", "secureClientPort", "dynamicConfigFile"):
-        if not any(";" in line.raw for line in lines):
-            message = "clientPort is not set, so no client can connect."
-            yield warning(config["clientPort"], message, "Set clientPort=2181.")
+    elsewhere = config["dynamicConfigFile"].written or any(";" in line.raw for line in lines)
+    if config.lacks("clientPort", "secureClientPort") and not elsewhere:
+        message = "clientPort is not set, so no client can connect."
+        yield warning(config["clientPort"], message, "Set clientPort=2181.")
+    standalone = config["standaloneEnabled"]
+    if standalone.off and config.lacks("dynamicConfigFile") and not lines:
+        # Container images add the server lines when they start.
+        message = f"{standalone} needs at least one server line, or ZooKeeper does not start."
+        yield warning(standalone, message, "Add server.1, or remove this key.")
+
+
+@rule
+def zookeeper_values(config: Config) -> Problems:
+    least, tick = config["minSessionTimeout"], config["tickTime"]
+    if config.lacks("maxSessionTimeout") and (least.number or 0) > 20 * (tick.number or math.inf):
+        message = f"{least} is above maxSessionTimeout, which is 20 times {tick} when not set."
+        yield error(least, message, "Set maxSessionTimeout.").under("out-of-order")
+    election = config["electionAlg"]
+    if election.number not in (None, 3):
+        message = f"{election} is refused since ZooKeeper 3.6."
+        yield warning(election, message, "Remove it.").under("bad-choice")
+    words = config["4lw.commands.whitelist"]
+    if any(len(word) != 4 and word != "*" for word in words.items):
+        message = f"{words} must be commands of four letters, with commas between them."
+        yield warning(words, message, "Write it like ruok,srvr,mntr.").under("bad-choice")
 
 
 @rule
