@@ -32,9 +32,9 @@ def make_audience(rng: np.random.Generator, rows: int, films_each: int) -> Audie
     traits = np.column_stack([has_genre, rng.normal(0, 0.12, films)]).astype(np.float32)
     side = np.where(male, 1, -1)[:, None]
     tastes = np.column_stack(
-        [0.5 * side * LEANING + rng.normal(0, 0.6, (users, len(GENRES))), side]
+        [0.9 * side * LEANING + rng.normal(0, 0.9, (users, len(GENRES))), side]
     )
-    fame = 1 / np.arange(10, films + 10)
+    fame = np.arange(10, films + 10) ** -0.7
     wanted = 5 + rng.exponential(max(1, rows / users - 5), users).astype(int).clip(0, films // 2)
     chosen = []
     for taste, count in zip(tastes.astype(np.float32), wanted, strict=True):
@@ -50,6 +50,6 @@ def make_audience(rng: np.random.Generator, rows: int, films_each: int) -> Audie
         ["|".join(GENRES[at] for at in sorted(set(pair))) for pair in genre],
         user,
         film,
-        (3.2 + 0.5 * liking + rng.normal(0, 0.9, len(user))).round().clip(1, 5).astype(int),
+        (3.2 + 0.3 * liking + rng.normal(0, 0.9, len(user))).round().clip(1, 5).astype(int),
         joined[user] + rng.integers(30 * 86400, size=len(user)),
     )

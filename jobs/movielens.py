@@ -6,7 +6,6 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from jobs.columns import each_distinct
 from jobs.delimited import values
@@ -65,7 +64,7 @@ def run_day(run: Run) -> str:
 
 def ratings_format(run: Run) -> Format:
     rating = Field("rating", values.NUMBER, "value")
-    time = Field("seconds", values.time(run.options["tz"] or "UTC"), "value", ("timestamp", "time"))
+    time = Field("timestamp", values.time(run.options["tz"] or "UTC"), "value", ("time",))
     return Format("ratings", (USER, FILM, rating, time), r"u\.data|ratings\.dat")
 
 
@@ -106,8 +105,6 @@ def read_users(run: Run, files: Files) -> Iterator[pa.RecordBatch]:
 def read_films(run: Run, files: Files) -> Iterator[pa.RecordBatch]:
     """With `url`, and with `genres` spelled as in GENRES and joined by a bar."""
     for rows in numbered(read(run, files)):
-        if not run.options["encoding"] and files[0][1].encoding:
-            _refuse_utf8(rows, files[0][0].name)
         names = rows.column_names
         if "genres" in names:
             genres = each_distinct(rows["genres"], _spelled, pa.string())
@@ -122,12 +119,3 @@ def read_films(run: Run, files: Files) -> Iterator[pa.RecordBatch]:
 def _spelled(genres: str) -> str:
     names = (re.sub(r"\W+", "_", g.replace("'", "").strip()) for g in re.split("[|,;/]", genres))
     return "|".join(dict.fromkeys(filter(None, map(str.lower, names))))
-
-
-def _refuse_utf8(rows: pa.RecordBatch, file_name: str) -> None:
-    """Any bytes pass for Latin-1, so UTF-8 would get through with its accents garbled."""
-    for column in (rows["movie_id"], rows["title"]):
-        if pc.match_substring_regex(column, "Ã[\x80-\xbf]|^ï»¿").true_count:
-            raise BadInput(
-                f"{file_name} is UTF-8, where MovieLens has Latin-1. Add `--encoding utf-8`."
-            )

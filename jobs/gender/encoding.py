@@ -18,7 +18,10 @@ HABIT_WEIGHT = 0.04
 @dataclass
 class Encoded:
     habits: np.ndarray  # counts, mean rating, main device and genre shares, standardised
-    vectors: sparse.csr_array  # the habits, and then a column for each film
+    # The habits, and then a column for each film. The two differ in how much a rare film counts,
+    # so that a blend of models can settle that for the data in hand.
+    by_idf: sparse.csr_array
+    by_root_idf: sparse.csr_array
 
 
 @dataclass
@@ -26,7 +29,7 @@ class Encoder:
     """Everything here is learned from training users. What they never showed counts as absent."""
 
     films: np.ndarray
-    rarity: np.ndarray
+    idf: np.ndarray
     genres: np.ndarray
     devices: np.ndarray
     centre: np.ndarray
@@ -37,7 +40,7 @@ class Encoder:
         watched = users["films"].flatten().field("movie_id")
         films = by_frequency(watched, MOST_FILMS)
         viewers = np.bincount(pc.index_in(watched, pa.array(films, pa.string())).drop_null())
-        rarity = np.sqrt(1 + np.log((1 + len(users)) / (1 + viewers)))
+        idf = np.log((2 + len(users)) / (1 + viewers))
         genres = np.array(by_frequency(users["genres"].flatten().field("genre"), MOST_GENRES), str)
         devices = np.array(by_frequency(users["device"], MOST_DEVICES), str)
         habits = np.ma.masked_invalid(_habits(users, genres, devices))
@@ -45,18 +48,16 @@ class Encoder:
         # A habit that never varied in training says nothing, whatever it is later.
         spread[spread < 1e-9] = np.inf
         return cls(
-            np.array(films, str), rarity, genres, devices, habits.mean(axis=0).filled(0), spread
+            np.array(films, str), idf, genres, devices, habits.mean(axis=0).filled(0), spread
         )
 
     def __call__(self, users: pa.RecordBatch) -> Encoded:
         habits = (_habits(users, self.genres, self.devices) - self.centre) / self.spread
         habits = np.nan_to_num(habits).clip(-4, 4).astype(np.float32)
         films = as_matrix(users["films"], "movie_id", _liking(users), self.films.tolist())
-        films.data *= self.rarity[films.indices]
-        norms = np.sqrt(films.power(2).sum(axis=1))
-        films.data /= np.repeat(norms, np.diff(films.indptr))
         scaled = sparse.csr_array(habits * np.float32(HABIT_WEIGHT))
-        return Encoded(habits, sparse.hstack([scaled, films], format="csr"))
+        vectors = (_unit_rows(films, weights) for weights in (self.idf, np.sqrt(self.idf)))
+        return Encoded(habits, *(sparse.hstack([scaled, v], format="csr") for v in vectors))
 
     @property
     def habit_names(self) -> list[str]:
@@ -66,6 +67,13 @@ class Encoder:
             *(f"device: {device}" for device in self.devices),
             *(f"genre: {genre}" for genre in self.genres),
         ]
+
+
+def _unit_rows(films: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
+    weighted = films.copy()
+    weighted.data *= weights.astype(np.float32)[films.indices]
+    weighted.data /= np.repeat(np.sqrt(weighted.power(2).sum(axis=1)), np.diff(films.indptr))
+    return weighted
 
 
 def _habits(users: pa.RecordBatch, genres: np.ndarray, devices: np.ndarray) -> np.ndarray:

@@ -1,28 +1,12 @@
 """files -> actions and profiles -> a row for each user -> a model -> gender_predictions."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from jobs.job import Job, queries_in
+from jobs.late import imported_late
 from jobs.options import day_option
-
-if TYPE_CHECKING:
-    from jobs.run import Run
-
-
-# Imported late, so that `hadoopbox run --help` does not wait for SciPy.
-def _run(run: "Run") -> None:
-    from jobs.gender.steps import run_gender
-
-    run_gender(run)
-
-
-def _sample(folder: Path, rows: int) -> None:
-    from jobs.gender.sample import write_sample
-
-    write_sample(folder, rows)
 
 
 def _probability(text: str) -> float:
@@ -35,8 +19,8 @@ JOB = Job(
     name="gender",
     summary="Estimate users' missing gender from MovieLens or a movie site's events.",
     queries=queries_in(Path(__file__).with_name("sql")),
-    run=_run,
-    sample=_sample,
+    run=imported_late("jobs.gender.steps:run_gender"),
+    sample=imported_late("jobs.gender.sample:write_sample"),
     sample_rows=40_000,
     headline="gender_models",
     options=(

@@ -100,6 +100,7 @@ def _by_people(run: Run, files: Files) -> Iterator[pa.RecordBatch]:
 
 
 def _as_action(ratings: pa.RecordBatch) -> pa.RecordBatch:
+    ratings = ratings.rename_columns({"timestamp": "seconds"})
     ratings = ratings.append_column("action", pa.repeat("rate", len(ratings)))
     return ratings.append_column("device", pa.nulls(len(ratings), pa.string()))
 

@@ -13,7 +13,7 @@ from jobs.gender.encoding import Encoded, Encoder
 FORMAT = 1
 MEMBERS = ("logistic_regression", "boosted_trees", "knn", "rbf_kernel")
 NEIGHBOURS = 50
-KERNEL_GAMMA = 0.5
+KERNEL_GAMMA = 1
 USERS_AT_ONCE = 1000
 PEERS_AT_ONCE = 64  # their dense rows stay in the processor's cache
 
@@ -82,8 +82,8 @@ class Members:
         )
 
     def _scores(self, users: Encoded) -> np.ndarray:
-        linear = users.vectors @ self.coefficients
-        return np.column_stack([linear, self.trees(users.habits), *self.peers(users.vectors)])
+        linear = users.by_idf @ self.coefficients
+        return np.column_stack([linear, self.trees(users.habits), *self.peers(users.by_root_idf)])
 
 
 @dataclass

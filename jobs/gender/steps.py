@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from threadpoolctl import threadpool_limits
 
 from jobs.errors import BadInput
 from jobs.gender import tables
@@ -60,9 +61,10 @@ def _check_films(run: Run, model: Model) -> None:
 def _train(run: Run, census: Census, day: str) -> Model:
     with run.step("sample"):
         users = _training_users(run, census)
-    with run.step("train"):
-        from jobs.gender import training, validation  # scikit-learn takes a second to import
+    from jobs.gender import training, validation  # scikit-learn takes a second to import
 
+    # The matrices are small, so BLAS's threads would spend their time waiting for one another.
+    with run.step("train"), threadpool_limits(1):
         folds = run.options["folds"]
         trials, calibration = validation.validate(users, folds, run.options["threshold"])
         model = Model(
@@ -78,7 +80,7 @@ def _train(run: Run, census: Census, day: str) -> Model:
         _put(run, tables.MODELS, models, day)
         _put(run, tables.THRESHOLDS, validation.threshold_rows(trials), day)
         _put(run, tables.ROC, validation.roc_rows(trials), day)
-        _put(run, tables.FEATURES, _top_features(run, model.members), day)
+        _put(run, tables.FEATURES, _top_features(run, model.members, users), day)
     auc = "" if blend["auc"] is None else f"has AUC {blend['auc']:.3f} and "
     run.notes += [
         f"On {blend['users']:,} held-out users ({model.validation}) the blend {auc}is wrong for "
@@ -116,15 +118,12 @@ def _check_classes(men: int, women: int) -> None:
         )
 
 
-def _top_features(run: Run, members: Members) -> Iterator[dict[str, Any]]:
+def _top_features(run: Run, members: Members, users: pa.RecordBatch) -> Iterator[dict[str, Any]]:
     """The regression's change in log odds, for a standard deviation of each feature."""
-    encoder, peers = members.encoder, members.peers
-    habits, columns = encoder.habit_names, len(members.coefficients)
-    mean, mean_square = (
-        np.bincount(peers.indices, peers.data**power, columns) / len(peers.votes)
-        for power in (1, 2)
-    )
-    weights = members.coefficients * np.sqrt((mean_square - mean**2).clip(0))
+    encoder = members.encoder
+    habits, vectors = encoder.habit_names, encoder(users).by_idf
+    variance = vectors.power(2).mean(axis=0) - vectors.mean(axis=0) ** 2
+    weights = members.coefficients * np.sqrt(variance.clip(0))
     top = [at for at in np.argsort(-np.abs(weights), kind="stable")[:TOP_FEATURES] if weights[at]]
     films = {at: str(encoder.films[at - len(habits)]) for at in top if at >= len(habits)}
     query = "select movie_id, title from latest_films where movie_id in (${films})"

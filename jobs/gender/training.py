@@ -21,7 +21,7 @@ from jobs.gender.model import (
 )
 
 MOST_PEERS = 6000  # the kernel needs memory by the square of this, and time by the cube
-KERNEL_RIDGE = 0.5
+KERNEL_RIDGE = 0.7
 INNER_FOLDS = 5
 ENOUGH_TO_CALIBRATE = 700
 # The blend starts from the two members that see every film, and leaves that only on evidence.
@@ -46,13 +46,13 @@ def fit_members(users: pa.RecordBatch) -> Members:
     weights = np.where(male, 0.5 / male.mean(), 0.5 / (1 - male.mean()))
     encoder = Encoder.fit(users)
     encoded = encoder(users)
-    linear = LogisticRegression(C=2, max_iter=1000).fit(encoded.vectors, male, weights)
+    linear = LogisticRegression(C=2, max_iter=1000).fit(encoded.by_idf, male, weights)
     votes = np.where(male, weights, -weights)
     return Members(
         encoder,
         linear.coef_[0],
         fit_trees(encoded.habits, male, weights),
-        _fit_peers(encoded.vectors[:MOST_PEERS], votes[:MOST_PEERS]),
+        _fit_peers(encoded.by_root_idf[:MOST_PEERS], votes[:MOST_PEERS]),
     )
 
 

@@ -1,0 +1,1 @@
+"""MovieLens as the base tables of a recommendation engine. docs/recsys.md describes them."""

@@ -1,0 +1,18 @@
+"""MovieLens -> six base tables -> similar films -> ten recommendations for each user."""
+
+from pathlib import Path
+
+from jobs.job import Job, queries_in
+from jobs.late import imported_late
+from jobs.options import day_option
+
+JOB = Job(
+    name="recsys",
+    summary="A recommendation engine's base tables from MovieLens, and top-10 lists.",
+    queries=queries_in(Path(__file__).with_name("sql")),
+    run=imported_late("jobs.recsys.steps:run_recsys"),
+    sample=imported_late("jobs.recsys.sample:write_sample"),
+    sample_rows=20_000,
+    headline="recsys_evaluation",
+    options=(day_option("The day that names the partition, `ds`. By default today."),),
+)

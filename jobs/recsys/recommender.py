@@ -1,0 +1,99 @@
+"""Item-to-item recommendations: the films most like those that a user rated lately."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from jobs.per_user import as_matrix, by_frequency, lengths
+
+TOP = 10
+MOST_FILMS = 20_000
+NEIGHBOURS = 100
+FADING = 0.9  # what a film counts for, against the one that the user rated next
+AT_ONCE = 250  # users or films, each of which needs a dense row over all films
+
+
+@dataclass
+class Recommender:
+    films: list[str]  # the most popular first, which is how ties are settled
+    similar: sparse.csr_array  # each film's cosine with its nearest neighbours, by their viewers
+
+    @classmethod
+    def fit(cls, histories: pa.Array) -> "Recommender":
+        watched = histories.flatten().field("item_id")
+        films = by_frequency(watched, MOST_FILMS)
+        seen = as_matrix(histories, "item_id", np.ones(len(watched)), films)
+        viewers = seen.T.tocsr()
+        norms = np.sqrt(np.diff(viewers.indptr))
+        blocks = []
+        for start in range(0, len(films), AT_ONCE):
+            some = np.arange(start, min(start + AT_ONCE, len(films)))
+            cosine = (viewers[some] @ seen).toarray() / np.outer(norms[some], norms)
+            cosine[np.arange(len(some)), some] = 0
+            nearest = _highest(cosine, NEIGHBOURS)
+            kept = np.zeros_like(cosine)
+            np.put_along_axis(kept, nearest, np.take_along_axis(cosine, nearest, 1), 1)
+            blocks.append(sparse.csr_array(kept))
+        return cls(films, sparse.vstack(blocks, format="csr"))
+
+    def by_popularity(self) -> "Recommender":
+        """With no film like any other, every score is a tie."""
+        return Recommender(self.films, sparse.csr_array(self.similar.shape))
+
+    def recommend(self, users: pa.RecordBatch) -> pa.RecordBatch:
+        picks, scores = self._top(users["films"])
+        user, place = np.nonzero(scores >= 0)
+        return pa.record_batch(
+            {
+                "user_id": users["user_id"].take(user),
+                "rank": place + 1,
+                "item_id": pa.array(self.films).take(picks[user, place]),
+                "score": scores[user, place],
+            }
+        )
+
+    def hits(self, histories: pa.Array, next_films: pa.Array) -> int:
+        picks, scores = self._top(histories)
+        wanted = pc.index_in(next_films, pa.array(self.films)).fill_null(-1).to_numpy()
+        return int(((picks == wanted[:, None]) & (scores >= 0)).sum())
+
+    def _top(self, histories: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+        """Films and their scores, best first. A negative score marks a film already rated."""
+        newness = histories.flatten().field("newness").to_numpy()
+        interest = as_matrix(histories, "item_id", FADING ** (newness - 1.0), self.films)
+        picks = np.empty((len(histories), min(TOP, len(self.films))), int)
+        best = np.empty(picks.shape)
+        for start in range(0, len(histories), AT_ONCE):
+            some = slice(start, start + AT_ONCE)
+            scores = (interest[some] @ self.similar).toarray().round(6)
+            scores[interest[some].tocoo().coords] = -1
+            picks[some] = _highest(scores, TOP)
+            best[some] = np.take_along_axis(scores, picks[some], 1)
+        return picks, best
+
+
+def without_latest(histories: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """The earlier films and the latest film of each user who has both."""
+    histories = histories.filter(lengths(histories) > 1)
+    films = histories.flatten()
+    is_latest = films.field("newness").to_numpy() == 1
+    earlier = films.filter(~is_latest)
+    earlier = pc.make_struct(
+        earlier.field("item_id"),
+        pc.subtract(earlier.field("newness"), 1),
+        field_names=["item_id", "newness"],
+    )
+    offsets = np.concatenate([[0], np.cumsum(lengths(histories) - 1)])
+    return pa.ListArray.from_arrays(offsets, earlier), films.filter(is_latest).field("item_id")
+
+
+def _highest(scores: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's highest scores, best first; the leftmost wins a tie."""
+    width = scores.shape[1]
+    keys = np.arange(width) - np.rint(scores * 1e6).astype(np.int64) * width
+    count = min(count, width)
+    best = np.partition(keys, count - 1, axis=1)[:, :count]
+    return np.asarray(np.sort(best, axis=1) % width)
