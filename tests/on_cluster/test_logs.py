@@ -135,7 +135,8 @@ def test_odd_lines_through_growth_and_a_change_of_options(both, tmp_path):
 def test_odd_keywords(both, tmp_path):
     rng = random.Random(2)
     rows = (
-        f"2011123{n % 2}000005\t{n % 7}\t{''.join(rng.choices(ODD, k=2))}\t{n % 3 or ''}\t1\t{n % 5}\n"
+        f"2011123{n % 2}000005\t{n % 7}\t{''.join(rng.choices(ODD, k=2))}\t"
+        f"{n % 3 or ''}\t1\t{n % 5}\n"
         for n in range(600)
     )
     both("search", write(tmp_path / "q", "".join(rows)), compare=[*SEARCH_TABLES, "rejects"])

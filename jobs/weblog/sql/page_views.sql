@@ -8,8 +8,8 @@ with neighbours as (
         section,
         referrer_host,
         browser,
-        epoch_ms - lag(epoch_ms) over visitor as ms_since_last,
-        lead(epoch_ms) over visitor - epoch_ms as ms_until_next
+        epoch_ms - (lag(epoch_ms) over visitor) as ms_since_last,
+        (lead(epoch_ms) over visitor) - epoch_ms as ms_until_next
     from classified
     where kind = 'page view'
     window visitor as (
