@@ -23,8 +23,12 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
-# A database that has stopped answering must not hold the server's threads for ever.
-MYSQL_TIMEOUTS = {"connect_timeout": "3", "read_timeout": "30"}
+# Neither a database that has stopped answering nor an endless query may hold a thread for ever.
+MYSQL_TIMEOUTS = {
+    "connect_timeout": "3",
+    "read_timeout": "35",
+    "init_command": "set max_execution_time = 30000",
+}
 
 
 class Json(DefaultJSONProvider):

@@ -4,10 +4,8 @@ import csv
 import io
 import json
 
+from jobs.results import spreadsheet_text
 from web.source import Rows
-
-# A spreadsheet runs a cell that begins with one of these, in either width.
-FORMULA = tuple("=+-@＝＋－＠")
 
 
 def as_csv(rows: Rows) -> bytes:
@@ -23,6 +21,4 @@ def as_csv(rows: Rows) -> bytes:
 def _cell(value: object) -> object:
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False)
-    if isinstance(value, str) and value.lstrip().startswith(FORMULA):
-        return f"'{value}"
-    return value
+    return spreadsheet_text(value) if isinstance(value, str) else value

@@ -38,8 +38,8 @@ class Source:
         """Stored rows, as they are: `table("search_daily", "day searches", "day desc")`."""
         return self.fetch(self.select(name, *columns.split(), **equal).order_by(*ordering(order)))
 
-    def scalar(self, query: Query) -> Any:
-        return self.connection.scalar(query)
+    def scalar(self, query: Query, **bound: object) -> Any:
+        return self.connection.scalar(query, bound)
 
     def require(self, parameter: str, table: str, **equal: object) -> None:
         """Refuses a filter that matches nothing, which would otherwise pass for a quiet day."""

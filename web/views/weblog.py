@@ -16,6 +16,7 @@ from web.view import View
 
 USUAL_DAYS = 28  # whole weeks, so that each weekday weighs the same in both periods
 MOST_PARTS = 4_000
+EVERY_SITE = ""  # in weblog_returns
 DAY = sa.column("day", sa.String)
 SUMMED = ("requests", "bot_requests", "page_views", "visits", "bounces", "registrations")
 
@@ -98,14 +99,21 @@ def _traffic(source: Source, wanted: Series) -> Rows:
 
 
 def _unique_ips(source: Source, wanted: Series) -> Rows:
-    """A day's count is stored. Days do not add up, so longer parts count their clients afresh."""
+    """A day's count is stored, but days do not add up.
+
+    In a longer part a client counts on its first day, which is the only one whose previous day,
+    the last on which that client had come before, lies outside the part.
+    """
     parts = _parts(source, wanted)
-    clients = sa.func.count(sa.distinct(sa.column("client")))
+    clients = source.select("weblog_returns", total("clients"), site=wanted.site or EVERY_SITE)
+    first, last = sa.bindparam("first", type_=sa.String), sa.bindparam("last", type_=sa.String)
+    newcomers = clients.where(DAY.between(first, last), sa.column("previous_day") < first)
     rows = []
     for part, (count,) in zip(parts, _sums(source, wanted, parts, "unique_ips"), strict=True):
+        start, end = part.text()
         if count and part.days > 1:
-            count = source.scalar(_during(source, wanted, part, "weblog_clients", clients))
-        rows.append((*part.text(), count))
+            count = source.scalar(newcomers, first=start, last=end)
+        rows.append((start, end, count))
     return Rows(["from", "to", "unique_ips"], rows)
 
 

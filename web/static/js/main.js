@@ -90,7 +90,8 @@ const mark = (runs) => (page === "overview" ? JSON.stringify(runs) : runs.revisi
 
 async function watch() {
   try {
-    const runs = document.hidden ? null : await pulse();
+    // Behind a page's own long queries, a pulse would time out and pass for an outage.
+    const runs = document.hidden || content.ariaBusy === "true" ? null : await pulse();
     if (runs && (!store || mark(runs) !== mark(store.runs))) {
       store = connect(runs);
       await redraw();
