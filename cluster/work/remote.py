@@ -1,0 +1,85 @@
+"""A command's half on the host. The other is cluster/work/runner.py."""
+
+import json
+import os
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+from urllib.parse import unquote, urlsplit
+
+from cluster.errors import ClusterError
+from cluster.work import frames
+
+if TYPE_CHECKING:
+    from cluster.client import Client
+
+RUNNER = ["python", "-m", "cluster.work.runner"]
+# A command leaves what is to go back to the host in this folder.
+OUTBOX = "out"
+
+
+class BadCommand(ClusterError):
+    exit_code = 2
+
+
+@dataclass
+class Command:
+    """It runs in a new folder, which holds `files` and is deleted afterwards."""
+
+    argv: list[str]
+    files: dict[str, Path] = field(default_factory=dict)
+    reads_stdin: bool = False
+    # Its work is done by an application master, whose output is in YARN's logs.
+    prints_in_yarn: bool = False
+
+
+def host_path(word: str) -> Path:
+    return Path(unquote(urlsplit(word).path) if word.startswith("file:") else word)
+
+
+def existing(word: str) -> Path:
+    if not word or not (path := host_path(word)).exists():
+        raise BadCommand(f"There is no file or folder {word!r} on this machine.")
+    return path
+
+
+def execute(client: "Client", command: Command, inbox: Path | None = None) -> int:
+    """Returns the exit code. With an `inbox`, what the command left in OUTBOX is put there."""
+    request = {
+        "argv": command.argv,
+        "scratch": f"{client.endpoints['state']}/scratch",
+        "outbox": inbox and OUTBOX,
+        "prints_in_yarn": command.prints_in_yarn,
+    }
+
+    def feed(pipe: IO[bytes]) -> None:
+        # Arguments can hold secrets, so they stay off this transport's command line.
+        pipe.write(json.dumps(request).encode() + b"\n")
+        frames.send_files(pipe, command.files)
+        with frames.sending(pipe) as stream:
+            if command.reads_stdin:
+                # Unbuffered, or this thread would hold a lock that Python needs in order to exit.
+                with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stdin:
+                    shutil.copyfileobj(stdin, stream, frames.BLOCK_BYTES)
+
+    if not inbox:
+        return client.run(RUNNER, feed)
+    read_end, write_end = os.pipe()
+
+    def receive() -> None:
+        with os.fdopen(read_end, "rb") as pipe:
+            frames.receive_files(pipe, inbox)
+
+    with ThreadPoolExecutor() as pool:
+        received = pool.submit(receive)
+        try:
+            with os.fdopen(write_end, "wb") as stdout:
+                code = client.run(RUNNER, feed, stdout)
+        except BrokenPipeError:
+            code = 0  # The receiver has stopped, and knows why.
+        if code == 0:
+            received.result()
+    return code
