@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from jobs import dropping, query
-from jobs.errors import BadInput
+from jobs.errors import BadInput, JobError
 from jobs.inputs import Input, hdfs_inputs, local_inputs
 from jobs.job import Job, find_job
 from jobs.output import write_rows
@@ -44,6 +44,7 @@ class Actions:
         with _or_sample(chosen, inputs, sample_rows) as files:
             run = self.workspace.run(chosen, dataset, files, options, synthetic=not inputs)
         self.out.write(_summary(run, dataset))
+        self._update_hbase(dataset, [chosen.name])
 
     def run_all(self, jobs: dict[str, dict[str, Any]]) -> None:
         for name, options in jobs.items():
@@ -59,8 +60,10 @@ class Actions:
         write_rows(self.out, style, *query.warehouse_rows(self.workspace, table, dataset))
 
     def drop(self, dataset: str, job: str | None, days: list[str]) -> None:
-        for name in dropping.drop(self.workspace, dataset, job, days):
+        dropped = dropping.drop(self.workspace, dataset, job, days)
+        for name in dropped:
             self.out.write(f"Dropped {', '.join(days) or 'all'} of {name} from {dataset}.\n")
+        self._update_hbase(dataset, dropped)
 
     def transfer(self, **request: Any) -> None:
         from jobs.transfer.perform import perform
@@ -71,6 +74,19 @@ class Actions:
         from jobs.weblog.lookup import lookup
 
         write_rows(self.out, style, *lookup(self.workspace, **request))
+
+    def _update_hbase(self, dataset: str, changed_jobs: list[str]) -> None:
+        if "weblog" not in changed_jobs or "hbase" not in self.workspace.endpoints:
+            return
+        from jobs.hbase.mirror import follow
+
+        try:
+            follow(self.workspace, dataset)
+        except Exception as error:
+            raise JobError(
+                "The warehouse and the results are up to date, but HBase's copy is not. Check "
+                f"`hadoopbox status`; the next `run weblog` catches up. The cause: {error}"
+            ) from error
 
 
 def _job(job: str | dict[str, str]) -> Job:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -95,6 +96,10 @@ class NewerFormat(Exception):
         )
 
 
+class HBaseUnavailable(Exception):
+    exit_code = 1
+
+
 def embedded_url(folder: Path) -> sa.URL:
     """The store of the embedded engine, whose data is in `folder`."""
     return sa.URL.create("sqlite", database=str(folder / "results.db"))
@@ -110,6 +115,17 @@ class Snapshot:
         """The rows of `datasets`, the most recently run first."""
         query = sa.select(datasets).order_by(datasets.c.run_id.desc())
         return list(self.connection.execute(query).mappings())
+
+    def client_requests(
+        self, hbase: str, dataset: str, client: str, span: tuple[int, int], limit: int | None = None
+    ) -> list[dict[str, Any]] | None:
+        """One client's web requests by time, from HBase's gateway, or None if it has yet to catch
+        up with this snapshot. `span` is the first and the last epoch millisecond."""
+        from jobs.hbase.table import client_requests
+
+        run = sa.select(datasets.c.run_id).filter_by(dataset=dataset, job="weblog")
+        run_id = self.connection.execute(run).scalar_one()
+        return client_requests(hbase, dataset, run_id, client, span, limit)
 
 
 class Results:

@@ -14,7 +14,7 @@ from jobs.errors import BadInput, JobError
 from jobs.progress import Steps
 from jobs.transfer import increments
 from jobs.transfer.reading import Source, pick
-from jobs.transfer.request import Transfer
+from jobs.transfer.request import Transfer, counted
 from jobs.transfer.server import Name, Server, listed, quoted
 
 # For each of Hive's types, MySQL's and how Spark is to send the value. Times go as text, which no
@@ -101,7 +101,7 @@ class Export:
             else:
                 server.rows(f"rename table {self._staging.sql} to {self.target.sql}")
         since = f", with {asked.incremental} from {mark} on" if mark else ""
-        yield f"Exported {count:,} rows from {self._table} into MySQL's {self.target}{since}."
+        yield f"Exported {counted(count)} from {self._table} into MySQL's {self.target}{since}."
 
     def _check_target(self) -> None:
         asked, server, target = self._asked, self._server, self.target

@@ -13,7 +13,7 @@ from jobs.errors import BadInput
 from jobs.progress import Steps
 from jobs.transfer import increments
 from jobs.transfer.reading import Source, pick
-from jobs.transfer.request import Transfer
+from jobs.transfer.request import Transfer, counted
 from jobs.transfer.server import Name, Server, listed, quoted
 
 OURS = "hadoopbox.imported"
@@ -82,11 +82,11 @@ class Import:
             elif count and not (mark and key and self._merge(held, landed, key)):
                 self._insert("into", names)
         since = f", with {asked.incremental} from {mark} on" if mark else ""
-        yield f"Imported {count:,} rows from {origin} into Hive's {self.target}{since}."
+        yield f"Imported {counted(count)} from {origin} into Hive's {self.target}{since}."
         if not split_by and asked.parallel > 1:
             yield "One connection read them, as there is no primary key. --split-by gives more."
         for name, number in source.count_false_dates(names).items():
-            yield f"{name} is NULL in {number:,} rows where MySQL has a date such as 0000-00-00."
+            yield f"{name} is NULL in {counted(number)} where MySQL has a date such as 0000-00-00."
 
     def _source(self, *conditions: str) -> Source:
         query = self._asked.query

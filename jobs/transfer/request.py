@@ -39,6 +39,10 @@ class Transfer:
     key: list[str] = field(default_factory=list)
 
 
+def counted(rows: int) -> str:
+    return "1 row" if rows == 1 else f"{rows:,} rows"
+
+
 def parse_url(url: str, user: str | None) -> Address:
     """mysql://USER@HOST:PORT/DATABASE, or its JDBC spelling. No message repeats the URL."""
     try:
