@@ -99,9 +99,11 @@ class Config:
     def workers(self) -> list[Setting]:
         entries = self.documents[roles.WORKERS].entries if roles.WORKERS in self.documents else []
         about = Key("workers", roles.WORKERS, "host")
+        # The start scripts hand each line to ssh, which takes user@host.
+        hosts = ((each, each.raw.rpartition("@")[2]) for each in entries)
         return [
-            Setting("workers", about, roles.WORKERS, each.file, each.line, each.raw, each.raw)
-            for each in entries
+            Setting("workers", about, roles.WORKERS, each.file, each.line, host, host)
+            for each, host in hosts
         ]
 
     def _owner(self, key: str) -> str:
@@ -139,8 +141,9 @@ class Config:
         return found[0] if found else None
 
     def _setting(self, entry: Entry, role: str, reader: str) -> Setting:
-        name = entry.key.removeprefix("spark.hadoop.") if role == roles.SPARK else entry.key
-        about = self.catalogue.get(name)
+        about = self.catalogue.get(entry.key)
+        if about is None and role == roles.SPARK:
+            about = self.catalogue.get(entry.key.removeprefix("spark.hadoop."))
         if about and about.status == "deprecated" and about.successor and about.file != roles.SPARK:
             about = self.catalogue.get(about.successor)
         if about and (role == roles.ZOO) != (about.file == roles.ZOO):

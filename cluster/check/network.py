@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from cluster.check import roles
 from cluster.check.catalogue import Key
 
 LABEL = r"[A-Za-z0-9](?:[A-Za-z0-9-]*[A-Za-z0-9])?"
@@ -109,8 +110,10 @@ def _quorum(key: Key, text: str) -> None:
 
 def _uri(key: Key, text: str) -> None:
     scheme, authority, path = split_uri(text)
-    # Hadoop's Path escapes what follows the scheme's slash, and knows Windows drives.
-    lenient = key.type == "path" and (path.startswith("/") or len(scheme) == 1)
+    # Hadoop's Path escapes what follows the scheme's slash and knows Windows drives, but the
+    # NameNode's folders go straight to java.net.URI.
+    as_path = key.type in ("path", "folders") and not key.name.startswith("dfs.namenode.")
+    lenient = as_path and (path.startswith("/") or len(scheme) == 1)
     if scheme and not lenient and re.search(r"[\s\\<>\"|^]", text):
         raise BadValue("bad-uri", "has a space or another character that a URI cannot hold")
     if re.match(r"(hdfs|file|thrift|qjournal|s3a)(//|:/+\w+://)|[^/:]*://?:", text):
@@ -185,7 +188,9 @@ def _paths(key: Key, text: str) -> None:
         if key.name == "dfs.journalnode.edits.dir" and len(scheme) > 1:
             raise BadValue("bad-path", "must be a plain absolute path, with no scheme")
         if key.type == "folders" and len(scheme) > 1 and scheme != "file":
-            raise BadValue("bad-path", "must be on the local disk", fatal=not storage)
+            # The others make a local folder with that odd name.
+            fatal = key.file in (roles.HDFS, roles.YARN) and not storage
+            raise BadValue("bad-path", "must be on the local disk", fatal=fatal)
         if re.search(r"[\s;:]/\w", split_uri(each).path[3:]) or re.match(r"\S*\s/", each):
             raise BadValue("bad-path", "has a space or a separator that is no comma", fatal=False)
         if each.startswith(("~", "$")):

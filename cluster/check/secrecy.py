@@ -13,7 +13,7 @@ SECRET_KEY = re.compile(
 # Keys that speak of a secret without holding one.
 ABOUT_SECRET = re.compile(r"[.-](?:provider|provider\.path|class|file|enabled?|lifetime|interval)$")
 INSIDE = re.compile(
-    rf"((?:{WORDS}|sig|\bpass)[\w.]{{0,40}}\s?[=:]).*|(://[^/:@\s]{{0,99}}:).*(?=@)|(thin:\w+/).*(?=@)",
+    rf"((?:{WORDS}|sig|\bpass)[\w.-]{{0,40}}\s?[=:]).*|(://[^/:@\s]{{0,99}}:).*(?=@)|(thin:\w+/).*(?=@)",
     re.IGNORECASE | re.DOTALL,
 )
 

@@ -51,7 +51,8 @@ class Catalogue:
         self._changes: dict[str, dict[str, Any]] = {}
         for name, change in _changes(curated):
             self._changes.setdefault(name, {}).update(change)
-        self.names = [*self._rows, *(name for name in self._changes if name not in self._rows)]
+        suffixes = {f"{name}.*" for name in self.suffixed}
+        self.names = [name for name in self._rows | self._changes if name not in suffixes]
         families = [name for name in self.names if "*" in name]
         self.families = sorted(families, key=len, reverse=True)
         self._found: dict[str, Key | None] = {}

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from cluster.check.read.document import Document, Entry
+from cluster.check.secrecy import masked
 
 MAX_INCLUDES = 64
 FIELDS = {"name", "value", "final", "description", "source", "tag"}
@@ -171,6 +172,7 @@ class _Reader:
         self.document.report("external-content", "warning", at, why, fix)
 
     def misshapen(self, node: etree._Element, chain: tuple[Path, ...], key: str, why: str) -> None:
+        key = masked(key)
         at = Entry(key, "", str(chain[-1]), _line(node))
         fix = "Write each setting as <property><name>…</name><value>…</value></property>."
         self.document.report("bad-shape", "warning", at, f"{key}: {why}" if key else why, fix)

@@ -125,9 +125,8 @@ def jdbc_driver(config: Config) -> Problems:
     vendor = driver.value.startswith(("com.mysql.", "org.postgres", "org.mariadb.", "oracle."))
     if driver.value in DRIVERS or vendor or closest(driver.value, fitting):
         message = f"{driver} is not a driver for the jdbc:{kind} URL in {URL}."
-        # The files of a client, which never opens the database, may leave one of the two out.
-        report = error if driver.written and config[URL].written else warning
-        yield report(culprit(driver, config[URL]), message, f"Set {driver.key} to {fitting[0]}.")
+        # schematool fails, but a connection pool may find the right driver by the URL alone.
+        yield warning(culprit(driver, config[URL]), message, f"Set {driver.key} to {fitting[0]}.")
 
 
 @rule

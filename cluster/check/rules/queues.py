@@ -58,7 +58,7 @@ def queue_capacity(config: Config) -> Problems:
             message = f"{most} is below {share}, so the queue can never have its share."
             yield warning(most, message, f"Raise it to {low:g} or more.")
         shares = [_key(config, child, "capacity") for child in children]
-        numbers = [_percent(each) if each.written or config.partial else 0 for each in shares]
+        numbers = [0 if config.lacks(each.key) else _percent(each) for each in shares]
         if not children or not legacy or None in numbers:
             continue
         total = sum(number or 0 for number in numbers)

@@ -9,7 +9,7 @@ from cluster.check.values import JVM_SIZE
 
 MASTER = re.compile(
     r"yarn|local(\[([0-9]+|\*)(\s*,\s*[0-9]+)?\])?|local-cluster\[.*\]|(k8s|mesos)://.+"
-    r"|spark://[\w.\[\]:-]+:[0-9]+(,[\w.\[\]:-]+:[0-9]+)*"
+    r"|spark://([A-Za-z0-9.\[\]:-]+:[0-9]+(,|$))+"
 )
 
 
@@ -43,6 +43,10 @@ def spark_jvm(config: Config) -> Problems:
         message = f"{memory} becomes -Xmx{memory.shown} in client mode, which Java refuses."
         report = warning if config["spark.submit.deployMode"].value == "cluster" else error
         yield report(memory, message, "End it in one letter, as in 512m or 2g.")
+    executor = config["spark.executor.memory"]
+    if executor.written and executor.sound and executor.value.isdigit() and len(executor.value) < 9:
+        message = f"{executor} has no unit, so Spark's check of the least memory takes it as bytes."
+        yield error(executor, message, f"Write {executor.shown}m.").under("bad-unit")
     result = config["spark.driver.maxResultSize"]
     if result.written and memory.written and (result.number or 0) > (memory.number or math.inf):
         message = f"{result} is above {memory}, so a large result fills the driver's heap first."

@@ -59,8 +59,7 @@ def _data_folders(config: Config) -> Iterator[tuple[Setting, str]]:
     for key, holds in HOLDS.items():
         written = [setting for setting, _ in config.matching(rf"{re.escape(key)}(\..+)?")]
         for setting in written or [config[key]] * used.get(key, False):
-            if setting.about and setting.about.name.startswith(key) and "perm" not in setting.key:
-                yield setting, holds
+            yield setting, holds
 
 
 @rule

@@ -23,7 +23,6 @@ BELIEVABLE = {
     "yarn.nodemanager.disk-health-checker.min-healthy-disks": ("a fraction of 1", 0, 1),
     "yarn.log-aggregation.retain-seconds": ("seconds", 400, 4e8),
     "spark.driver.memory": ("bytes by Spark before 3.1", 2**28, 1e18),
-    "spark.executor.memory": ("megabytes", 1, 2**24),
 }
 
 

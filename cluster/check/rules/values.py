@@ -44,7 +44,8 @@ def bad_value(config: Config) -> Problems:
 
 def _in_force(config: Config, setting: Setting) -> bool:
     if setting.role == roles.WORKERS:
-        return True
+        # Only the start scripts read it.
+        return False
     used = config.seen_by(setting.role, setting.key)
     return (used.file, used.line) == (setting.file, setting.line)
 
