@@ -47,7 +47,8 @@ lint: .venv/dev ## Run ruff and mypy
 lock: ## Lock the Python dependencies again (needs uv)
 	$(LOCK) --group dev -o requirements/dev.txt
 	$(LOCK) -c requirements/dev.txt -o requirements/host.txt
-	$(LOCK) -c requirements/dev.txt --group bundle -o services/runtime/requirements.txt
+	$(LOCK) -c requirements/dev.txt --group bundle --no-emit-package ansible-core \
+		-o services/runtime/requirements.txt
 
 $(BOX): pyproject.toml requirements/host.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

@@ -26,7 +26,7 @@ def revision(files: Files) -> str:
 
 
 def pack(files: Files, private_to: Mapping[str, int] | None = None) -> bytes:
-    """A tar file. A file named in `private_to` belongs to that user ID, and no other can read it."""
+    """A tar file. A file named in `private_to` can be read by that user ID alone."""
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w") as archive:
         for name, content in files.items():

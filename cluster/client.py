@@ -1,20 +1,17 @@
-"""A running cluster, reached through its client container."""
+"""A running cluster, reached through its client node."""
 
-import io
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import IO, NamedTuple, Self
 
-from docker.errors import NotFound
-from docker.models.containers import Container
 from filelock import FileLock
 
 from cluster import app, archive
-from cluster.compose import engine
 from cluster.errors import ClusterError
 from cluster.home import Home
 from cluster.layout import APP_DIR
+from cluster.node import Command, Feed, Node, capture
 
 
 class Health(NamedTuple):
@@ -26,21 +23,19 @@ class Health(NamedTuple):
 @dataclass(frozen=True)
 class Client:
     home: Home
-    container: Container
+    node: Node
 
     @classmethod
     def connect(cls, home: Home) -> Self:
-        container = engine.containers(home.state().name, "client").get("client")
-        if not container or container.status != "running":
-            raise ClusterError(
-                "The cluster is stopped. Start it with `make up`, "
-                "or work without it, on separate data: `--engine embedded`."
-            )
-        return cls(home, container)
+        state = home.state()
+        # Each of these takes a while to import, and a cluster needs only one.
+        if state.vms:
+            from cluster.vm.ssh import Host
 
-    @property
-    def name(self) -> str:
-        return self.home.name
+            return cls(home, Host.of(state.vms, state.vms.masters[0]))
+        from cluster.compose.engine import ContainerNode
+
+        return cls(home, ContainerNode.client_of(state.name))
 
     @property
     def endpoints(self) -> dict[str, str]:
@@ -54,37 +49,29 @@ class Client:
     def results_url(self) -> str:
         """The read-only account, from the host. It holds the password, so it is never shown."""
         password = self.home.passwords(["reader"])["reader"]
-        port = self.home.state().ports["mysql"]
+        port = self.node.local_port(self.home.state().ports["mysql"])
         return f"mysql+pymysql://reader:{password}@127.0.0.1:{port}/results"
 
     def health(self, names: Sequence[str] = ()) -> list[Health]:
-        output, errors = io.BytesIO(), io.BytesIO()
-        engine.execute(self.container, ["probe", *names], stdout=output, stderr=errors)
-        if not output.getvalue():
-            raise ClusterError(f"The probes failed:\n{errors.getvalue().decode(errors='replace')}")
-        return [Health(**json.loads(line)) for line in output.getvalue().splitlines()]
+        _, output = capture(self.node, "probe", *names)
+        try:
+            return [Health(**json.loads(line)) for line in output.splitlines() or [""]]
+        except ValueError as error:
+            raise ClusterError(f"The probes did not run:\n{output}") from error
 
     def run(
         self,
         argv: Sequence[str],
-        feed: engine.Feed | None = None,
+        feed: Feed | None = None,
         stdout: IO[bytes] | None = None,
         stderr: IO[bytes] | None = None,
+        *,
+        close_input: bool = False,
     ) -> int:
-        """Runs a command that can import the project's current code: see `engine.execute`."""
-        environment = {"PYTHONPATH": self.send_app()}
-        return engine.execute(
-            self.container, argv, environment=environment, feed=feed, stdout=stdout, stderr=stderr
-        )
-
-    def send_app(self) -> str:
-        """Each revision gets a folder of its own, so a running job never sees its code change."""
-        files = app.files()
-        revision = archive.revision(files)
+        """Runs a command that can import the project's current code. See `Command`."""
+        folder, files = app.current()
         with FileLock(self.home.path / "app.lock"):
-            try:
-                list(self.container.get_archive(f"{APP_DIR}/{revision}/complete")[0])
-            except NotFound:
-                named = {f"{revision}/{n}": data for n, data in (files | {"complete": b""}).items()}
-                self.container.put_archive(APP_DIR, archive.pack(named))
-        return f"{APP_DIR}/{revision}"
+            if capture(self.node, "test", "-e", f"{APP_DIR}/{folder}/{app.LAST}")[0]:
+                self.node.put(APP_DIR, archive.pack(files))
+        environment = {"PYTHONPATH": f"{APP_DIR}/{folder}"}
+        return self.node.execute(Command(argv, environment, feed, close_input, stdout, stderr))

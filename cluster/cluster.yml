@@ -4,19 +4,30 @@
 # Each worker is one DataNode and one NodeManager.
 workers: 2
 
-# Resident memory for the whole cluster. Every heap and container size is derived from it.
-memory: 7g
+# Two NameNodes, two ResourceManagers, three JournalNodes and three ZooKeepers.
+ha: false
 
-# Published on 127.0.0.1 only. Workers take consecutive ports, starting at the one given.
+# HBase, on HDFS and ZooKeeper, with a Thrift gateway.
+hbase: false
+
+# Resident memory for the whole cluster, such as 16g. Every heap and container size is derived from
+# it. Left empty, it is 7g for this cluster, and more for more workers, HA or HBase.
+memory:
+
+# Published on 127.0.0.1 only. Copies of a service take consecutive ports from the one given.
 ports:
   web: 8050
   namenode: 9870
   datanode: 9881
   resourcemanager: 8088
   nodemanager: 8061
+  history: 19888
   hiveserver: 10000
   spark_connect: 15002
   mysql: 3307
+  hmaster: 16010
+  regionserver: 16031
+  thrift: 9090
 
 # Settings that replace or add to the derived ones, by file; null removes one. For example:
 #

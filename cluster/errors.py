@@ -7,9 +7,11 @@ class ClusterError(Exception):
     exit_code = 1
 
 
-class SpecError(ClusterError):
+class BadRequest(ClusterError):
     exit_code = 2
 
+
+class SpecError(BadRequest):
     def __init__(self, source: Path | str, problems: list[tuple[str, str]]) -> None:
         self.problems = problems
         lines = [f"{key}: {message}" if key else message for key, message in problems]

@@ -5,7 +5,7 @@ import json
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -16,18 +16,29 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
+class Vms:
+    inventory: str
+    masters: list[str]
+    workers: list[str]
+    ssh: dict[str, list[str]]  # the arguments that `ssh` needs for each host
+
+
+@dataclass(frozen=True)
 class State:
-    """What `up` last applied."""
+    """What `up`, or provisioning, last applied."""
 
     name: str
-    spec: str | None
+    spec: str | None  # None for the default one
+    spec_workers: int
     workers: int
+    ha: bool
     replication: int
-    cores: int
     daemons: list[str]
+    leaving: list[str]  # hosts that HDFS has been told to do without
     ports: dict[str, int]
-    endpoints: dict[str, str]
     pages: dict[str, str]
+    endpoints: dict[str, str]
+    vms: Vms | None
 
 
 @dataclass(frozen=True)
@@ -51,7 +62,7 @@ class Home:
         fields = json.loads((self.path / "cluster.json").read_bytes())
         if fields.pop("format") > FORMAT:
             raise ClusterError(f"{self.path} was written by a newer hadoopbox. Upgrade this one.")
-        return State(**fields)
+        return State(**fields | {"vms": fields["vms"] and Vms(**fields["vms"])})
 
     def save(self, state: State) -> None:
         self.write("cluster.json", json.dumps({"format": FORMAT, **asdict(state)}, indent=2) + "\n")
@@ -74,9 +85,14 @@ class Home:
             file.write(text.encode())
         return Path(file.name).replace(target)
 
+    def write_folder(self, folder: str, files: Mapping[str, str]) -> None:
+        shutil.rmtree(self.path / folder, ignore_errors=True)
+        for name, text in files.items():
+            self.write(f"{folder}/{name}", text)
+
     def forget_cluster(self) -> None:
         """Removes the cluster's own files. Embedded data is not the cluster's, and stays."""
-        for folder in ("secrets", "config"):
+        for folder in ("secrets", "config", "vms"):
             shutil.rmtree(self.path / folder, ignore_errors=True)
         for name in ("docker-compose.yml", ".env", "build.log", "cluster.json"):
             (self.path / name).unlink(missing_ok=True)

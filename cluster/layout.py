@@ -1,13 +1,33 @@
-"""Where things are in the bundle and on a node."""
+"""Where things are in the bundle and on a node, be it a container or a VM."""
 
 from pathlib import Path
 
 SERVICES = Path(__file__).parent.parent / "services"
 
-# The accounts that the Dockerfile makes. A secret is readable only by its service's account.
-UIDS = {"hadoop": 1000, "mysql": 1001, "hive": 1002, "web": 1003}
-
+BUNDLE_DIR = "/opt/hadoopbox"
 CONFIG_DIR = "/etc/hadoopbox"
-SECRETS_DIR = "/run/hadoopbox"
+# Not inside CONFIG_DIR, which Spark copies to HDFS.
+SECRETS_DIR = "/etc/hadoopbox-secrets"
+# Each service keeps its data in the folder of its name under this.
 DATA_DIR = "/var/lib/hadoopbox"
 APP_DIR = "/var/lib/hadoopbox-app"
+
+# A secret is readable only by its service's account. The numbers are the Dockerfile's.
+UIDS = {"hadoop": 1000, "hadoopbox-mysql": 1001, "hadoopbox-hive": 1002, "hadoopbox-web": 1003}
+
+# The image's environment, which a VM's units and commands must be given.
+ENVIRONMENT = {
+    "PATH": f"{BUNDLE_DIR}/bin:{BUNDLE_DIR}/runtime/bin:/usr/local/bin:/usr/bin:/bin",
+    "JAVA_HOME": f"{BUNDLE_DIR}/runtime/lib/jvm",
+    "HADOOP_HOME": f"{BUNDLE_DIR}/hadoop",
+    "HADOOP_CONF_DIR": CONFIG_DIR,
+    "SPARK_HOME": f"{BUNDLE_DIR}/spark/home",
+    "SPARK_CONF_DIR": CONFIG_DIR,
+    "PYSPARK_PYTHON": f"{BUNDLE_DIR}/runtime/bin/python",
+    "LANG": "C.UTF-8",
+    "TZ": "UTC",
+    "MALLOC_ARENA_MAX": "2",
+}
+
+# Applications would listen on random ports. They are held to these, so a firewall can cover them.
+APPLICATION_PORTS = range(31000, 31400)

@@ -1,36 +1,30 @@
-"""Every heap and container size, derived from one memory budget. All sizes are in MiB."""
+"""Every heap and container size, derived from a memory budget. All sizes are in MiB."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-
-class Footprint(NamedTuple):
-    heap: int
-    resident: int
-
-
-# What each service needs in the smallest cluster: its heap (for MySQL, its buffer pool), and the
-# resident memory measured with that heap while the jobs run.
-FOOTPRINTS = {
-    "zookeeper": Footprint(64, 90),
-    "mysql": Footprint(128, 200),
-    "namenode": Footprint(256, 240),
-    "datanode": Footprint(160, 190),
-    "resourcemanager": Footprint(192, 250),
-    "nodemanager": Footprint(128, 210),
-    "metastore": Footprint(256, 310),
-    "hiveserver": Footprint(768, 1100),
-    "web": Footprint(0, 140),
-    "client": Footprint(0, 450),
-}
-PER_WORKER = ("datanode", "nodemanager")
+from cluster.services import Service
 
 # YARN hands out memory in multiples of this.
 STEP = 128
 # An executor of the SQL service, or a user's application master with one task beside it.
 SMALLEST_SHARE = 1536
-# Past the least that works, this part of any extra memory goes to the daemons, the rest to YARN.
+USUAL_SHARE = 1792
+# Of any memory past the usual, this part goes to the daemons and the rest to YARN.
 DAEMONS_PART = 0.25
+MOST_GROWTH = 8
+# A VM's kernel and page cache need the rest.
+VM_PART = 0.9
+VM_YARN_PART = 0.7
+
+
+@dataclass(frozen=True)
+class Machine:
+    """One machine's memory, shared out. In Compose the whole cluster is one machine."""
+
+    heaps: dict[str, int]
+    node_memory: int  # for each of its NodeManagers
+    cores: int
 
 
 @dataclass(frozen=True)
@@ -44,10 +38,11 @@ class Container:
 
 
 @dataclass(frozen=True)
-class Sizes:
-    heaps: dict[str, int]
-    node_memory: int
-    node_cores: int
+class Containers:
+    """What applications ask YARN for. Each fits the smallest node."""
+
+    largest: int
+    most_cores: int
     mapreduce: Container
     spark: Container
     sql_executor: Container
@@ -55,46 +50,64 @@ class Sizes:
     sql_cores: int
 
 
-def daemons_memory(workers: int) -> int:
-    return sum(
-        footprint.resident * (workers if service in PER_WORKER else 1)
-        for service, footprint in FOOTPRINTS.items()
-    )
-
-
-def least_memory(workers: int) -> int:
-    return daemons_memory(workers) + SMALLEST_SHARE * max(2, workers)
+def round_down(memory: float, step: int = STEP) -> int:
+    return int(memory // step * step)
 
 
 def replication(workers: int) -> int:
     return min(3, workers)
 
 
-def round_down(memory: float, step: int = STEP) -> int:
-    return int(memory // step * step)
+def nodes(services: Sequence[Service]) -> int:
+    return sum(service.name == "nodemanager" for service in services)
 
 
-def derive(memory: int, workers: int, cores: int) -> Sizes:
-    daemons = daemons_memory(workers)
-    # The first GiB of extra memory is all YARN's: small executors are the first thing to hurt.
-    spare = max(0, memory - least_memory(workers) - 1024) * DAEMONS_PART
-    growth = min(1 + spare / daemons, 8)
-    node = round_down((memory - daemons * growth) / workers)
+def budget(services: Sequence[Service], workers: int, share: int = USUAL_SHARE) -> int:
+    """The memory for a machine with these daemons, in a cluster of that many workers."""
+    # A lone worker holds both the SQL service's share and the user's.
+    shares = nodes(services) * (2 if workers == 1 else 1)
+    return sum(service.resident for service in services) + shares * share
 
+
+def least_budget(services: Sequence[Service], workers: int) -> int:
+    return budget(services, workers, SMALLEST_SHARE)
+
+
+def machine(
+    services: Sequence[Service], workers: int, memory: int, cores: int, most_yarn: float = 1e12
+) -> Machine:
+    daemons = budget(services, workers, share=0)
+    spare = max(0, memory - budget(services, workers)) * DAEMONS_PART
+    growth = min(1 + spare / daemons, MOST_GROWTH)
+    return Machine(
+        heaps={service.name: round_down(service.heap * growth, 32) for service in services},
+        node_memory=round_down(min(memory - daemons * growth, most_yarn) / (nodes(services) or 1)),
+        cores=cores,
+    )
+
+
+def vm(services: Sequence[Service], workers: int, ram: int, cores: int) -> Machine:
+    return machine(services, workers, int(ram * VM_PART), cores, ram * VM_YARN_PART)
+
+
+def containers(workers: Sequence[Machine]) -> Containers:
+    node = min(worker.node_memory for worker in workers)
+    cores = min(worker.cores for worker in workers)
     # The SQL service takes half of YARN, so a user's own application never waits for room. It takes
     # whole nodes where it can, since one large JVM warms up sooner than two small ones.
-    executor = node if workers > 1 else round_down(node / 2)
-    # Python workers live beside the executor's heap, in the same container.
-    executor_heap = round_down(executor * 0.55, 32)
-    task = min(2048, max(512, round_down(node / 4)))
+    executor = node if len(workers) > 1 else round_down(node / 2)
+    sql_cores = max(1, min(cores, executor // 700))
+    # Each core's Python worker lives beside the heap, in the same container.
+    executor_heap = round_down(min(executor * 0.8, executor - 400 * sql_cores), 32)
+    task = min(2048, max(512, round_down(executor / 4)))
     spark = min(4096, round_down(executor / 2))
-    return Sizes(
-        heaps={name: round_down(need.heap * growth, 32) for name, need in FOOTPRINTS.items()},
-        node_memory=node,
-        node_cores=cores,
-        mapreduce=Container(task, round_down(task * 0.7, 32)),
-        spark=Container(spark, max(480, round_down(spark * 0.6, 32))),
+    return Containers(
+        largest=max(worker.node_memory for worker in workers),
+        most_cores=max(worker.cores for worker in workers),
+        mapreduce=Container(task, round_down(min(task * 0.8, task - 160), 32)),
+        # Spark refuses a heap under 450 MiB.
+        spark=Container(spark, max(480, round_down(min(spark * 0.8, spark - 384), 32))),
         sql_executor=Container(executor, executor_heap),
-        sql_executors=max(1, workers // 2),
-        sql_cores=max(1, min(cores, executor_heap // 400)),
+        sql_executors=max(1, len(workers) // 2),
+        sql_cores=sql_cores,
     )

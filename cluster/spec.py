@@ -17,16 +17,16 @@ from pydantic import (
 
 from cluster import sizing
 from cluster.errors import SpecError
+from cluster.layout import APPLICATION_PORTS
+from cluster.services import Service, catalogue
 
 DEFAULT = Path(__file__).with_name("cluster.yml")
 LARGEST_FILE_BYTES = 2**20
 
-# Ports that the daemons use among themselves.
-INTERNAL_PORTS = {2181, 4040, 8020, 8030, 8031, 8032, 8033, 8040, 8041, 9083, 9866, 9867, 13562}
-
 ConfigFile = Literal[
     "capacity-scheduler.xml",
     "core-site.xml",
+    "hbase-site.xml",
     "hdfs-site.xml",
     "hive-site.xml",
     "hiveserver.conf",
@@ -67,37 +67,60 @@ class Ports(BaseModel):
     datanode: Port = 9881
     resourcemanager: Port = 8088
     nodemanager: Port = 8061
+    history: Port = 19888
     hiveserver: Port = 10000
     spark_connect: Port = 15002
     mysql: Port = 3307
+    hmaster: Port = 16010
+    regionserver: Port = 16031
+    thrift: Port = 9090
 
 
 class Spec(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     workers: int = Field(2, ge=1, le=16)
-    memory: Annotated[int, BeforeValidator(mebibytes)] = 7 * 1024
+    ha: bool = False
+    hbase: bool = False
+    memory: Annotated[int, BeforeValidator(mebibytes)] | None = None
     ports: Ports = Ports()
     overrides: dict[ConfigFile, dict[Key, Value]] = {}
 
+    def services(self) -> list[tuple[Service, int]]:
+        """The services that are on, each with its number of copies."""
+        return [
+            (service, self.workers if service.per_worker else service.ha_copies if self.ha else 1)
+            for service in catalogue().values()
+            if not service.only_with or getattr(self, service.only_with)
+        ]
+
+    def daemons(self) -> list[Service]:
+        return [service for service, copies in self.services() for _ in range(copies)]
+
+    @property
+    def budget(self) -> int:
+        return self.memory or sizing.budget(self.daemons(), self.workers)
+
     @model_validator(mode="after")
     def memory_is_enough(self) -> Self:
-        if self.memory < (least := sizing.least_memory(self.workers)):
-            raise ValueError(
-                f"memory: with workers at {self.workers} the cluster needs at least {least}m"
-            )
+        least = sizing.least_budget(self.daemons(), self.workers)
+        if self.memory is not None and self.memory < least:
+            raise ValueError(f"memory: these services and workers need at least {least}m")
         return self
 
     @model_validator(mode="after")
     def ports_are_distinct(self) -> Self:
-        owners = dict.fromkeys(INTERNAL_PORTS, "the daemons themselves")
-        for name, first in self.ports:
-            count = self.workers if name in ("datanode", "nodemanager") else 1
-            for port in range(first, first + count):
-                if port > 65535:
-                    raise ValueError(f"ports.{name}: the last worker's port would be past 65535")
-                if owners.setdefault(port, name) != name:
-                    raise ValueError(f"ports.{name}: {port} is also used by {owners[port]}")
+        owners = {port: s.name for s, _ in self.services() for port in s.listens}
+        owners |= dict.fromkeys(APPLICATION_PORTS, "YARN applications")
+        for service, copies in self.services():
+            for key in service.port_keys:
+                first = getattr(self.ports, key)
+                for port in range(first, first + copies):
+                    if port > 65535:
+                        raise ValueError(f"ports.{key}: the last copy's port would be past 65535")
+                    if port in owners:
+                        raise ValueError(f"ports.{key}: {port} is also used by {owners[port]}")
+                    owners[port] = key
         return self
 
 
@@ -127,10 +150,20 @@ def load(path: Path) -> Spec:
         raise SpecError(path, [("", " ".join(str(error).split()))]) from error
     if not isinstance(document, dict):
         raise SpecError(path, [("", "it must hold lines such as `workers: 2`")])
+    return validate({key: value for key, value in document.items() if value is not None}, path)
+
+
+def validate(fields: dict[str, Any], source: Path | str) -> Spec:
     try:
-        return Spec.model_validate({k: v for k, v in document.items() if v is not None})
+        return Spec.model_validate(fields)
     except ValidationError as error:
-        raise SpecError(path, [explain(problem) for problem in error.errors()]) from error
+        raise SpecError(source, [explain(problem) for problem in error.errors()]) from error
+
+
+def with_workers(spec: Spec, workers: int) -> Spec:
+    memory = f"{spec.memory}m" if spec.memory else None
+    fields = spec.model_dump() | {"workers": workers, "memory": memory}
+    return validate(fields, f"The spec, with workers at {workers},")
 
 
 def explain(problem: Any) -> tuple[str, str]:

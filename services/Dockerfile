@@ -21,6 +21,7 @@ RUN bash bundle/install-python
 
 COPY bundle/install-jars bundle/settings.xml bundle/truststore.py bundle/
 COPY hadoop/pom.xml hadoop/jars.sha256 hadoop/
+COPY hbase/pom.xml hbase/jars.sha256 hbase/
 COPY metastore/pom.xml metastore/jars.sha256 metastore/
 COPY spark/pom.xml spark/jars.sha256 spark/
 COPY zookeeper/pom.xml zookeeper/jars.sha256 zookeeper/
@@ -29,9 +30,9 @@ RUN bash bundle/install-jars
 FROM ${BASE_IMAGE}
 # One account per set of secrets; cluster/layout.py has the same numbers.
 RUN useradd --uid 1000 --create-home --shell /bin/bash hadoop \
- && useradd --uid 1001 --create-home mysql \
- && useradd --uid 1002 --create-home hive \
- && useradd --uid 1003 --create-home web \
+ && useradd --uid 1001 --create-home hadoopbox-mysql \
+ && useradd --uid 1002 --create-home hadoopbox-hive \
+ && useradd --uid 1003 --create-home hadoopbox-web \
  && install -d -m 1777 /var/lib/hadoopbox /var/lib/hadoopbox-app
 COPY --from=builder /opt/hadoopbox /opt/hadoopbox
 COPY . /opt/hadoopbox/services
@@ -42,6 +43,7 @@ ENV PATH=/opt/hadoopbox/bin:/opt/hadoopbox/runtime/bin:/usr/local/bin:/usr/bin:/
     HADOOP_CONF_DIR=/etc/hadoopbox \
     SPARK_HOME=/opt/hadoopbox/spark/home \
     SPARK_CONF_DIR=/etc/hadoopbox \
+    PYSPARK_PYTHON=/opt/hadoopbox/runtime/bin/python \
     LANG=C.UTF-8 \
     TZ=UTC \
     MALLOC_ARENA_MAX=2

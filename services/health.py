@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from services.topology import Daemon, daemons
+from services.topology import Daemon, daemons, every
 
 
 def examine(daemon: Daemon) -> dict[str, Any]:
@@ -40,8 +40,8 @@ def after(words: list[str]) -> None:
     split = words.index("--")
     for service in words[:split]:
         print(f"Waiting for {service}", flush=True)
-        # One worker is enough: a dead one must not keep the rest of the cluster down.
-        while not any(examine(d)["ready"] for d in daemons() if d.service == service):
+        # One copy is enough: a dead one must not keep the rest of the cluster down.
+        while not any(examine(d)["ready"] for d in every(service)):
             time.sleep(0.5)
     os.execvp(words[split + 1], words[split + 1 :])
 

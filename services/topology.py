@@ -29,5 +29,9 @@ def daemons() -> list[Daemon]:
     return [Daemon(**daemon) for daemon in json.loads(listing.read_text())]
 
 
+def every(service: str) -> list[Daemon]:
+    return [daemon for daemon in daemons() if daemon.service == service]
+
+
 def find(service: str) -> Daemon:
-    return next(daemon for daemon in daemons() if daemon.service == service)
+    return every(service)[0]

@@ -1,16 +1,12 @@
 """The connection to Docker."""
 
-import io
 import os
 import shutil
-import socket
-import sys
-import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import IO, Any
+from typing import Any, NoReturn, Self
 
 import docker
 from docker.context import ContextAPI
@@ -19,8 +15,7 @@ from docker.models.containers import Container
 from docker.utils.socket import STDOUT, frames_iter
 
 from cluster.errors import ClusterError
-
-Feed = Callable[[IO[bytes]], None]
+from cluster.node import Command, converse
 
 
 @cache
@@ -33,7 +28,7 @@ def connect() -> docker.DockerClient:
     environment = dict(os.environ)
     # Docker Desktop, Colima and rootless engines are found through the current context.
     context = ContextAPI.get_context(environment.get("DOCKER_CONTEXT"))
-    if context and context.Name != "default":
+    if context and context.Host and context.Name != "default":
         environment.setdefault("DOCKER_HOST", context.Host)
     try:
         return docker.from_env(environment=environment, version="auto")
@@ -58,66 +53,45 @@ def containers(project: str, service: str | None = None) -> dict[str, Container]
     return {container.labels["com.docker.compose.service"]: container for container in found}
 
 
-def execute(
-    container: Container,
-    argv: Sequence[str],
-    *,
-    environment: Mapping[str, str] | None = None,
-    feed: Feed | None = None,
-    stdout: IO[bytes] | None = None,
-    stderr: IO[bytes] | None = None,
-) -> int:
-    """Runs a command in a container, streaming all three ways, and returns its exit code.
+@dataclass(frozen=True)
+class ContainerNode:
+    container: Container
 
-    `feed` writes the command's input from a thread of its own. The input then stays open, so the
-    command sees its end only if this process dies or `feed` fails.
-    """
-    api = connect().api
-    job = api.exec_create(container.id, list(argv), stdin=bool(feed), environment=environment)
-    stream: Any = api.exec_start(job["Id"], socket=True)
-    # The SDK wraps a Unix or TCP socket in a read-only file, and gives others as they are.
-    channel = getattr(stream, "_sock", stream)
-    channel.settimeout(None)
-    failures: list[Exception] = []
-
-    def write_input(feed: Feed) -> None:
-        try:
-            feed(Input(channel))  # type: ignore[arg-type]
-        except ConnectionError:
-            pass  # The command has ended, and its exit code says why.
-        except Exception as error:
-            failures.append(error)
-            with suppress(OSError):
-                channel.shutdown(socket.SHUT_WR)
-
-    if feed:
-        threading.Thread(target=write_input, args=[feed], daemon=True).start()
-    try:
-        for origin, data in frames_iter(stream, tty=False):
-            sink = (
-                (stdout or sys.stdout.buffer) if origin == STDOUT else stderr or sys.stderr.buffer
+    @classmethod
+    def client_of(cls, project: str) -> Self:
+        container = containers(project, "client").get("client")
+        if not container or container.status != "running":
+            raise ClusterError(
+                "The cluster is stopped. Start it with `make up`, "
+                "or work without it, on separate data: `--engine embedded`."
             )
-            sink.write(data)
-            sink.flush()
-        if failures:
-            raise failures[0]
-    finally:
-        with suppress(OSError):
-            channel.shutdown(socket.SHUT_RDWR)
-    while (ended := api.exec_inspect(job["Id"]))["Running"]:
-        time.sleep(0.01)
-    return int(ended["ExitCode"])
+        return cls(container)
 
+    def execute(self, command: Command) -> int:
+        api = connect().api
+        job = api.exec_create(
+            self.container.id,
+            list(command.argv),
+            stdin=bool(command.feed),
+            environment=dict(command.environment),
+        )
+        stream: Any = api.exec_start(job["Id"], socket=True)
+        # The SDK wraps a Unix or TCP socket in a read-only file, and gives others as they are.
+        channel = getattr(stream, "_sock", stream)
+        channel.settimeout(None)
+        frames = frames_iter(stream, tty=False)  # type: ignore[no-untyped-call]
+        converse(command, channel, ((origin == STDOUT, data) for origin, data in frames))
+        while (ended := api.exec_inspect(job["Id"]))["Running"]:
+            time.sleep(0.01)
+        return int(ended["ExitCode"])
 
-class Input(io.RawIOBase):
-    """A socket as a file that takes all of each write."""
+    def put(self, folder: str, archive: bytes) -> None:
+        self.container.put_archive(folder, archive)
 
-    def __init__(self, channel: socket.socket) -> None:
-        self.channel = channel
+    def local_port(self, port: int) -> int:
+        return port
 
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self.channel.sendall(data)
-        return len(data)
+    def attach(self, argv: Sequence[str], terminal: bool) -> NoReturn:
+        # The docker command already handles terminals: raw mode, resizing and signals.
+        flags = "-it" if terminal else "-i"
+        os.execvp("docker", ["docker", "exec", flags, str(self.container.id), *argv])

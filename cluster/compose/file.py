@@ -54,13 +54,15 @@ def container(plan: Plan, daemon: Daemon) -> dict[str, Any]:
     fields = {
         "image": "${HADOOPBOX_IMAGE:-hadoopbox}",
         "pull_policy": "never",
-        "command": list(service.launch),
+        "command": plan.launch(service),
         "user": service.user,
         # Workers tell browsers their host name, in redirects and links.
         "hostname": daemon.public_host if service.per_worker else daemon.host,
         "networks": {"default": {"aliases": [daemon.public_host]}},
         # Hadoop looks up the name of the address that it binds to, and offline that takes 10 s.
         "extra_hosts": ["0.0.0.0:0.0.0.0"],
+        # So does the name of a container that is stopped.
+        "dns_opt": ["timeout:2", "attempts:1"],
         "ports": [f"127.0.0.1:{port}:{port}" for port in daemon.ports.values()],
         "environment": environment,
         "volumes": volumes(daemon),

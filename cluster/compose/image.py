@@ -20,7 +20,7 @@ PROXIES = ("http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY",
 STEPS = {
     "install-runtime": "Java, Python and MySQL",
     "install-python": "Spark and the Python libraries",
-    "install-jars": "Hadoop, Hive and ZooKeeper",
+    "install-jars": "Hadoop, Hive, HBase and ZooKeeper",
     "install-launchers": "the launchers",
 }
 
@@ -31,7 +31,8 @@ def sources() -> dict[str, bytes]:
 
 
 def tag() -> str:
-    return f"hadoopbox:{archive.revision(sources())}"
+    platform = os.environ.get("DOCKER_DEFAULT_PLATFORM", "").partition("/")[2].replace("/", "")
+    return f"hadoopbox:{archive.revision(sources())}{platform and '-'}{platform}"
 
 
 def is_built() -> bool:
@@ -51,6 +52,7 @@ def extra_certificate() -> bytes:
 
 
 def build(log: Path, report: Callable[[str], None]) -> None:
+    report("Building the image. This takes a few minutes, once.")
     # A mirror's address may hold a password, so values go through the environment.
     settings = {name: value for name in ARGUMENTS if (value := os.getenv(f"HADOOPBOX_{name}"))}
     command = ["docker", "build", "--force-rm", "--tag", tag()]

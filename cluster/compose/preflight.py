@@ -42,7 +42,7 @@ def compose_problems() -> list[str]:
 
 
 def memory_problems(plan: Plan, available: int) -> list[str]:
-    needed = plan.spec.memory * 2**20
+    needed = plan.spec.budget * 2**20
     if available >= needed:
         return []
     return [

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from cluster.compose import engine, file
-from cluster.errors import ClusterError
+from cluster.errors import BadRequest, ClusterError
 from cluster.home import Home
 
 MARK = "# Written by hadoopbox, so that `docker compose` finds this cluster.\n"
@@ -63,8 +63,17 @@ def compose(home: Home, *words: str) -> None:
         raise ClusterError(f"`docker compose {words[0]}` failed:\n{ending}")
 
 
+def refuse_vms(home: Home) -> None:
+    if home.has_cluster and home.state().vms:
+        raise BadRequest(
+            f"The cluster of {home.path} is on VMs: see `hadoopbox vm --help`. "
+            "For one in Compose, set HADOOPBOX_HOME to another folder."
+        )
+
+
 def down(home: Home) -> None:
     home.state()
+    refuse_vms(home)
     engine.connect()
     with locked(home):
         compose(home, "down", "--remove-orphans")

@@ -1,6 +1,5 @@
 """Waits for a started cluster to do real work, and explains a service that never does."""
 
-import io
 import time
 from collections.abc import Callable
 from datetime import datetime
@@ -10,18 +9,20 @@ from docker.models.containers import Container
 from cluster.client import Client
 from cluster.compose import engine
 from cluster.errors import ClusterError
+from cluster.node import capture
+from cluster.status import PATIENCE_SECONDS
 
-# Counted from the last service that became ready, so a slow machine gets the time it needs.
-PATIENCE_SECONDS = 240
 LOG_LINES = 25
 
 
 def wait(client: Client, report: Callable[[str], None]) -> None:
     began = progressed = time.monotonic()
-    crashes = {name: c.attrs["RestartCount"] for name, c in engine.containers(client.name).items()}
+    crashes = {
+        name: c.attrs["RestartCount"] for name, c in engine.containers(client.home.name).items()
+    }
     announced = set()
     while True:
-        containers = engine.containers(client.name)
+        containers = engine.containers(client.home.name)
         for name, container in containers.items():
             if container.status != "running" or container.attrs["RestartCount"] > crashes[name]:
                 raise failure(f"{name} stopped.", name, container)
@@ -35,6 +36,7 @@ def wait(client: Client, report: Callable[[str], None]) -> None:
         waiting = [daemon for daemon in health if not daemon.ready]
         if not waiting:
             break
+        # Counted from the last service that became ready, so a slow machine gets its time.
         if time.monotonic() - progressed > PATIENCE_SECONDS:
             # The cause is a service that has got past waiting for others.
             cause = min(
@@ -44,10 +46,10 @@ def wait(client: Client, report: Callable[[str], None]) -> None:
             raise failure(problem, cause.name, containers[cause.name])
         time.sleep(1)
 
-    output = io.BytesIO()
     proof = ["timeout", str(PATIENCE_SECONDS), "python", "-m", "services.spark.proof"]
-    if engine.execute(client.container, proof, stdout=output, stderr=output):
-        reason = "\n".join(output.getvalue().decode(errors="replace").splitlines()[-3:])
+    code, output = capture(client.node, *proof)
+    if code:
+        reason = "\n".join(output.splitlines()[-3:])
         raise failure(f"A test query failed.\n{reason}\n", "hiveserver", containers["hiveserver"])
     report(f"  {time.monotonic() - began:3.0f} s  a SQL query ran in a YARN container")
 

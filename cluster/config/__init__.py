@@ -4,7 +4,7 @@ import json
 import shlex
 
 from cluster import plan as planning
-from cluster.config import hadoop, hive, logs, stores
+from cluster.config import hbase, hdfs, hive, logs, stores, yarn
 from cluster.config.formats import Settings, write
 from cluster.layout import SECRETS_DIR
 from cluster.plan import Plan
@@ -15,23 +15,26 @@ def render(source: Plan | Spec) -> dict[str, str]:
     """Each file's text by name, with the spec's overrides applied."""
     plan = source if isinstance(source, Plan) else planning.make(source)
     derived: dict[str, Settings] = {
-        "core-site.xml": hadoop.core(plan),
-        "hdfs-site.xml": hadoop.hdfs(plan),
-        "yarn-site.xml": hadoop.yarn(plan),
-        "capacity-scheduler.xml": hadoop.scheduler(),
-        "mapred-site.xml": hadoop.mapreduce(plan),
+        "core-site.xml": hdfs.core(plan),
+        "hdfs-site.xml": hdfs.site(plan),
+        "yarn-site.xml": yarn.site(plan),
+        "capacity-scheduler.xml": yarn.scheduler(),
+        "mapred-site.xml": yarn.mapreduce(plan),
         "metastore-site.xml": hive.metastore(plan),
         "hive-site.xml": hive.clients(plan),
         "spark-defaults.conf": hive.spark(plan),
         "hiveserver.conf": hive.server(plan),
-        "zoo.cfg": stores.zookeeper(),
+        "zoo.cfg": stores.zookeeper(plan),
         "mysqld.cnf": stores.mysql(plan),
         "log4j.properties": logs.HADOOP,
         "log4j2.properties": logs.SPARK,
     }
-    for name, overrides in plan.spec.overrides.items():
-        derived[name] = {**derived[name], **overrides}
-    return {name: write(name, settings) for name, settings in derived.items()} | {
+    if plan.spec.hbase:
+        derived["hbase-site.xml"] = hbase.site(plan)
+    overrides = {str(name): settings for name, settings in plan.spec.overrides.items()}
+    return {
+        **{name: write(name, {**own, **overrides.get(name, {})}) for name, own in derived.items()},
+        "leaving": "".join(f"{host}\n" for host in plan.leaving),
         "workers": "".join(f"{daemon.public_host}\n" for daemon in plan.all("datanode")),
         "topology.json": topology(plan),
         "web.env": web_environment(plan),
@@ -62,4 +65,6 @@ def web_environment(plan: Plan) -> str:
         "HADOOPBOX_WEB_HOSTS": plan.host("web"),
         "HADOOPBOX_WEB_LINKS": json.dumps(links),
     }
+    if plan.spec.hbase:
+        variables["HADOOPBOX_HBASE"] = hbase.gateway(plan)
     return "".join(f"{name}={shlex.quote(value)}\n" for name, value in variables.items())

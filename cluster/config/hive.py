@@ -1,19 +1,18 @@
 """Settings for the Hive metastore, for Spark, and for the SQL service that joins them."""
 
 from cluster.config.formats import Settings
-from cluster.config.hadoop import file_system
+from cluster.config.hdfs import file_system
+from cluster.layout import APPLICATION_PORTS, BUNDLE_DIR
 from cluster.plan import Plan
+from cluster.services import catalogue
 
-BUNDLE = "/opt/hadoopbox"
-
-# Spark loads the Hive client apart from itself, so it also needs the libraries that they share.
+# Spark loads the Hive client apart from itself, so it must be told of the libraries they share.
+SHARED = ("avro", "commons", "httpclient", "javax.servlet", "opencsv", "parquet")
 HIVE_CLIENT = [
     "spark/lib/*.jar",
     "metastore/lib/*.jar",
-    *(
-        f"spark/home/jars/{name}-*.jar"
-        for name in ("avro", "commons", "httpclient", "opencsv", "parquet")
-    ),
+    "hadoop/lib/hadoop-hdfs-?.?.?.jar",
+    *(f"spark/home/jars/{name}-*.jar" for name in SHARED),
 ]
 
 
@@ -23,6 +22,7 @@ def warehouse(plan: Plan) -> str:
 
 def metastore(plan: Plan) -> Settings:
     database = f"{plan.host('mysql')}:{plan.spec.ports.mysql}/metastore"
+    package = "org.apache.hadoop.hive.metastore"
     return {
         "javax.jdo.option.ConnectionURL": f"jdbc:mysql://{database}?characterEncoding=UTF-8",
         "javax.jdo.option.ConnectionDriverName": "com.mysql.cj.jdbc.Driver",
@@ -32,8 +32,8 @@ def metastore(plan: Plan) -> Settings:
         "metastore.thrift.port": 9083,
         "metastore.server.min.threads": 4,
         # The defaults of these two name classes that only a full Hive has.
-        "metastore.expression.proxy": "org.apache.hadoop.hive.metastore.DefaultPartitionExpressionProxy",
-        "metastore.task.threads.always": "org.apache.hadoop.hive.metastore.events.EventCleanerTask",
+        "metastore.expression.proxy": f"{package}.DefaultPartitionExpressionProxy",
+        "metastore.task.threads.always": f"{package}.events.EventCleanerTask",
         # Hive 4 would turn Spark's managed tables into external ones, whose files outlive a DROP.
         "metastore.metadata.transformer.class": " ",
         "metastore.stats.autogather": False,
@@ -53,16 +53,20 @@ def clients(plan: Plan) -> Settings:
 
 def spark(plan: Plan) -> Settings:
     """Defaults for every Spark application, sized for the half of YARN that is the user's."""
-    container = plan.sizes.spark
+    container = plan.containers.spark
     return {
         "spark.master": "yarn",
         # Every node has the bundle, so nothing is uploaded.
-        "spark.yarn.jars": f"local:{BUNDLE}/spark/home/jars/*",
+        "spark.yarn.jars": f"local:{BUNDLE_DIR}/spark/home/jars/*",
         "spark.yarn.populateHadoopClasspath": False,
         "spark.yarn.scheduler.heartbeat.interval-ms": 500,
         "spark.yarn.report.interval": "500ms",
         "spark.locality.wait": "0s",
-        "spark.pyspark.python": f"{BUNDLE}/runtime/bin/python",
+        # Each takes the first free port from its own hundred.
+        "spark.driver.port": APPLICATION_PORTS[0],
+        "spark.blockManager.port": APPLICATION_PORTS[100],
+        "spark.ui.port": APPLICATION_PORTS[200],
+        "spark.port.maxRetries": 99,
         "spark.driver.memory": f"{container.heap}m",
         "spark.driver.memoryOverhead": f"{container.overhead}m",
         "spark.executor.memory": f"{container.heap}m",
@@ -75,16 +79,20 @@ def spark(plan: Plan) -> Settings:
         "spark.sql.hive.metastore.version": "4.0.1",
         "spark.sql.hive.metastore.jars": "path",
         "spark.sql.hive.metastore.jars.path": ",".join(
-            f"file://{BUNDLE}/{jars}" for jars in HIVE_CLIENT
+            f"file://{BUNDLE_DIR}/{jars}" for jars in HIVE_CLIENT
         ),
         "spark.sql.session.timeZone": "UTC",
-        "spark.sql.shuffle.partitions": 4 * plan.sizes.sql_cores * plan.sizes.sql_executors,
+        "spark.sql.shuffle.partitions": 4
+        * plan.containers.sql_cores
+        * plan.containers.sql_executors,
     }
 
 
 def server(plan: Plan) -> Settings:
     """What the SQL service sets on top of spark-defaults.conf."""
-    sizes = plan.sizes
+    sizes = plan.containers
+    heap = plan.heap(catalogue()["hiveserver"])
+    small = " -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m"
     return {
         "spark.app.name": "hadoopbox SQL service",
         "spark.yarn.tags": "hadoopbox-sql",
@@ -92,18 +100,21 @@ def server(plan: Plan) -> Settings:
         "spark.yarn.unmanagedAM.enabled": True,
         "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
         "spark.connect.grpc.binding.port": plan.spec.ports.spark_connect,
+        "spark.connect.grpc.port.maxRetries": 0,
+        # Without these, one client's added file would break every task once that client left.
+        "spark.sql.artifact.isolation.enabled": True,
+        "spark.sql.artifact.isolation.alwaysApplyClassloader": True,
         "spark.driver.host": plan.host("hiveserver"),
-        "spark.driver.memory": f"{sizes.heaps['hiveserver']}m",
-        "spark.driver.maxResultSize": f"{sizes.heaps['hiveserver'] // 2}m",
-        "spark.driver.extraJavaOptions": (
-            "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m"
-            " -XX:+ExitOnOutOfMemoryError"
-        ),
+        "spark.driver.memory": f"{heap}m",
+        "spark.driver.maxResultSize": f"{heap // 2}m",
+        "spark.driver.extraJavaOptions": f"-XX:+ExitOnOutOfMemoryError{'' if plan.vm else small}",
         "spark.executor.instances": sizes.sql_executors,
         "spark.executor.cores": sizes.sql_cores,
         "spark.executor.memory": f"{sizes.sql_executor.heap}m",
         "spark.executor.memoryOverhead": f"{sizes.sql_executor.overhead}m",
         "spark.executor.extraJavaOptions": "-XX:+UseParallelGC",
+        "spark.network.timeout": None if plan.vm else "45s",
+        "spark.network.timeoutInterval": "10s",
         # A service that runs for weeks must forget old failures and old queries.
         "spark.executor.failuresValidityInterval": "10min",
         "spark.sql.ui.retainedExecutions": 50,

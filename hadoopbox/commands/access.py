@@ -17,12 +17,11 @@ from hadoopbox.context import Context
 def logs(context: Context, service: str, follow: bool, tail: int | None) -> None:
     """Print a service's log. `datanode` means every DataNode; `datanode2`, one."""
     from cluster.compose import engine, project
+    from cluster.status import named
 
     home = Home(context.home)
-    known = home.state().daemons
-    names = [name for name in known if service.lower() in (name, name.rstrip("0123456789"))]
-    if not names:
-        raise click.BadParameter(f"the services are {', '.join(known)}", param_hint="SERVICE")
+    project.refuse_vms(home)
+    names = named(home.state(), service.lower())
     if not engine.containers(home.name):
         raise click.ClickException("The cluster is stopped, so it has no logs. Run `make up`.")
     flags = ["--tail", "all" if tail is None else str(tail)]
@@ -40,12 +39,10 @@ def shell(context: Context, command: tuple[str, ...]) -> None:
     """
     from cluster.client import Client
 
-    container = Client.connect(Home(context.home)).container
+    node = Client.connect(Home(context.home)).node
     if not command or command[0].startswith("-"):
         command = ("bash", *command)
-    flags = "-it" if sys.stdin.isatty() and sys.stdout.isatty() else "-i"
-    # The docker command already handles terminals: raw mode, resizing and signals.
-    os.execvp("docker", ["docker", "exec", flags, str(container.id), *command])
+    node.attach(command, terminal=sys.stdin.isatty() and sys.stdout.isatty())
 
 
 COMMANDS = [logs, shell]

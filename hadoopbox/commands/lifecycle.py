@@ -1,27 +1,13 @@
-"""up, down, destroy, status and render."""
+"""up, scale, down, destroy, status and render."""
 
-import sys
+import os
 from pathlib import Path
 
 import click
 
-from cluster.home import Home, State
+from cluster.home import Home
 from hadoopbox.context import Context
-
-
-def progress(line: str) -> None:
-    click.echo(line, err=True)
-
-
-def print_addresses(state: State) -> None:
-    ports = state.ports
-    addresses = dict(sorted(state.pages.items(), reverse=True)) | {
-        "HiveServer2": f"jdbc:hive2://localhost:{ports['hiveserver']}",
-        "Spark Connect": f"sc://localhost:{ports['spark_connect']}",
-        "MySQL": f"mysql://reader@127.0.0.1:{ports['mysql']}/results",
-    }
-    for title, address in addresses.items():
-        click.echo(f"{title:17}{address}")
+from hadoopbox.report import format_option, print_addresses, print_status, progress
 
 
 @click.command()
@@ -30,9 +16,23 @@ def up(context: Context) -> None:
     """Start the cluster, or apply a changed spec."""
     from cluster.compose.up import up
 
-    state = up(Home(context.home), context.spec, progress)
+    home = Home(context.home)
+    up(home, context.spec, progress)
     progress("The cluster is ready. Next: make run-all\n")
-    print_addresses(state)
+    print_addresses(home.state())
+
+
+@click.command()
+@click.argument("workers", type=click.IntRange(1))
+@click.pass_obj
+def scale(context: Context, workers: int) -> None:
+    """Add workers, or remove them once their blocks are on the others."""
+    from cluster.compose.up import up
+
+    home = Home(context.home)
+    home.state()
+    up(home, context.spec, progress, workers)
+    progress(f"The cluster is ready, with {workers} workers.")
 
 
 @click.command()
@@ -54,6 +54,7 @@ def destroy(context: Context, yes: bool) -> None:
 
     home = Home(context.home)
     name = home.state().name
+    project.refuse_vms(home)
     if not yes:
         question = f"Delete cluster {name} with all its HDFS files, Hive tables and results?"
         click.confirm(question, abort=True, err=True)
@@ -62,25 +63,11 @@ def destroy(context: Context, yes: bool) -> None:
 
 
 @click.command()
+@format_option
 @click.pass_obj
-def status(context: Context) -> None:
+def status(context: Context, form: str) -> None:
     """Show each service's health. Exits with 1 unless all are ready."""
-    from cluster.compose.status import examine
-
-    home = Home(context.home)
-    health = examine(home)
-    for name, ready, detail in health:
-        state = (
-            click.style("ready    ", fg="green") if ready else click.style("not ready", fg="red")
-        )
-        click.echo(f"{name:17}{state}  {detail}")
-    if not all(daemon.ready for daemon in health):
-        progress(
-            "\n`make up` starts what is stopped; `hadoopbox logs SERVICE` shows why it stopped."
-        )
-        sys.exit(1)
-    click.echo()
-    print_addresses(home.state())
+    print_status(Home(context.home), form)
 
 
 @click.command()
@@ -96,10 +83,9 @@ def render(context: Context, out: Path) -> None:
     """Write the config files and docker-compose.yml. They hold no secrets."""
     from cluster import config
     from cluster.compose import file
-    from cluster.compose.up import plan_for, spec_path
+    from cluster.compose.up import plan_for
 
-    home = Home(context.home)
-    plan = plan_for(home, spec_path(home, context.spec))
+    _, plan = plan_for(Home(context.home), context.spec, cores=os.cpu_count() or 1)
     files = config.render(plan) | {"docker-compose.yml": file.render(plan)}
     out.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
@@ -107,4 +93,4 @@ def render(context: Context, out: Path) -> None:
     progress(f"Wrote {len(files)} files to {out}")
 
 
-COMMANDS = [up, down, destroy, status, render]
+COMMANDS = [up, scale, down, destroy, status, render]

@@ -1,27 +1,27 @@
 import json
-from typing import Any
 
 from services.hadoop.api import yarn
 from services.topology import Daemon
-from services.wire import NotReady, rest
+from services.wire import NotReady, bean, rest
 
 
-def bean(daemon: Daemon, name: str) -> Any:
-    beans = rest("GET", daemon.url(f"/jmx?qry=Hadoop:service={name}"))["beans"]
+def journalnode(daemon: Daemon) -> str:
+    beans = rest("GET", f"http://{daemon.host}:8480/jmx?qry=Hadoop:name=JournalNodeInfo,*")["beans"]
     if not beans:
         raise NotReady("starting")
-    return beans[0]
+    return "serving"
 
 
 def namenode(daemon: Daemon) -> str:
-    if bean(daemon, "NameNode,name=NameNodeStatus")["State"] != "active":
+    state = bean(daemon, "NameNode,name=NameNodeStatus")["State"]
+    if state not in ("active", "standby"):
         raise NotReady("starting")
     info = bean(daemon, "NameNode,name=NameNodeInfo")
+    if state == "active" and (missing := info["NumberOfMissingBlocks"]):
+        return f"{missing} blocks are MISSING: start every DataNode, then run `hdfs fsck /`"
     if info["Safemode"]:
         raise NotReady(info["Safemode"].partition("\n")[0])
-    if missing := info["NumberOfMissingBlocks"]:
-        return f"{missing} blocks are MISSING: run `hdfs fsck /` in `hadoopbox shell`"
-    return f"{info['TotalBlocks']} blocks"
+    return f"{state}, {info['TotalBlocks']} blocks"
 
 
 def datanode(daemon: Daemon) -> str:
@@ -37,10 +37,13 @@ def datanode(daemon: Daemon) -> str:
 
 
 def resourcemanager(daemon: Daemon) -> str:
-    if yarn("info")["clusterInfo"]["state"] != "STARTED":
+    info = rest("GET", daemon.url("/ws/v1/cluster/info"))["clusterInfo"]
+    if info["state"] != "STARTED":
         raise NotReady("starting")
+    if info["haState"] == "STANDBY":
+        return "standby"
     load = yarn("metrics")["clusterMetrics"]
-    return f"{load['appsRunning']} running, {load['availableMB']} of {load['totalMB']} MB free"
+    return f"active, {load['availableMB']} of {load['totalMB']} MB free"
 
 
 def nodemanager(daemon: Daemon) -> str:
@@ -51,3 +54,8 @@ def nodemanager(daemon: Daemon) -> str:
         if known["id"] == node["id"]:
             return f"{known['numContainers']} containers"
     raise NotReady("not registered with the ResourceManager")
+
+
+def history(daemon: Daemon) -> str:
+    rest("GET", daemon.url("/ws/v1/history/info"))
+    return "serving"

@@ -1,18 +1,38 @@
+journalnode:
+  about: The edit log that the two NameNodes share
+  command: [hdfs, journalnode]
+  java: true
+  heap: 96
+  resident: 140
+  reads: [core-site.xml, hdfs-site.xml, log4j.properties]
+  listens: [8480, 8485]
+  only_with: ha
+  ha_copies: 3
+  keeps_data: true
+
 namenode:
   about: HDFS metadata
   command: [namenode]
   java: true
+  heap: 256
+  resident: 220
+  needs: [journalnode]
   reads: [core-site.xml, hdfs-site.xml, log4j.properties]
   pages: {namenode: NameNode}
+  listens: [8019, 8020]
+  ha_copies: 2
   keeps_data: true
 
 datanode:
   about: HDFS blocks
   command: [hdfs, datanode]
   java: true
-  needs: [namenode]
+  heap: 160
+  resident: 170
+  # No `needs`: the NameNode is not ready until DataNodes have reported their blocks.
   reads: [core-site.xml, hdfs-site.xml, log4j.properties]
   ports: [datanode]
+  listens: [9866, 9867]
   per_worker: true
   keeps_data: true
 
@@ -20,15 +40,33 @@ resourcemanager:
   about: YARN scheduler, with its state in ZooKeeper
   command: [yarn, resourcemanager]
   java: true
+  heap: 192
+  resident: 240
   needs: [zookeeper]
   reads: [core-site.xml, yarn-site.xml, capacity-scheduler.xml, log4j.properties]
   pages: {resourcemanager: ResourceManager}
+  listens: [8030, 8031, 8032, 8033]
+  ha_copies: 2
 
 nodemanager:
   about: YARN containers
   command: [yarn, nodemanager]
   java: true
+  heap: 128
+  resident: 200
   needs: [resourcemanager]
   reads: [core-site.xml, hdfs-site.xml, yarn-site.xml, mapred-site.xml, log4j.properties]
   ports: [nodemanager]
+  listens: [8040, 8041, 13562]
   per_worker: true
+
+history:
+  about: Finished jobs and their logs
+  command: [mapred, historyserver]
+  java: true
+  heap: 128
+  resident: 180
+  needs: [namenode, datanode]
+  reads: [core-site.xml, hdfs-site.xml, yarn-site.xml, mapred-site.xml, log4j.properties]
+  pages: {history: Job history}
+  listens: [10020, 10033]

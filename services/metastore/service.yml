@@ -2,7 +2,10 @@ metastore:
   about: Hive metastore
   command: [metastore]
   java: true
-  user: hive
+  user: hadoopbox-hive
+  heap: 256
+  resident: 230
   needs: [mysql, namenode]
   reads: [core-site.xml, hdfs-site.xml, metastore-site.xml, log4j2.properties]
   secrets: [metastore-password]
+  listens: [9083]

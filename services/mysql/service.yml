@@ -1,7 +1,9 @@
 mysql:
   about: The metastore's tables and the jobs' results
   command: [mysql-server]
-  user: mysql
+  user: hadoopbox-mysql
+  heap: 128
+  resident: 240
   reads: [mysqld.cnf]
   secrets: [accounts.sql]
   ports: [mysql]

@@ -1,7 +1,8 @@
 web:
   about: The results page
   command: [web-server]
-  user: web
+  user: hadoopbox-web
+  resident: 120
   reads: [web.env]
   secrets: [reader-password]
   pages: {web: Results}

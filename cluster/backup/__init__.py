@@ -1,0 +1,1 @@
+"""Backs up and restores HDFS, the metastore and MySQL, as one archive."""

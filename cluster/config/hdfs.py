@@ -1,0 +1,96 @@
+"""Settings for HDFS."""
+
+from cluster.config.formats import Settings
+from cluster.config.stores import quorum
+from cluster.layout import CONFIG_DIR, DATA_DIR
+from cluster.plan import Plan
+
+NAMESERVICE = "hadoopbox"
+FREE_SPACE_FLOOR_MB = 1024
+
+
+def file_system(plan: Plan) -> str:
+    return f"hdfs://{NAMESERVICE}" if plan.spec.ha else f"hdfs://{plan.host('namenode')}:8020"
+
+
+def core(plan: Plan) -> Settings:
+    return {
+        "fs.defaultFS": file_system(plan),
+        "fs.trash.interval": 1440,
+        "hadoop.tmp.dir": f"{DATA_DIR}/tmp/${{user.name}}",
+        "io.file.buffer.size": 65536,
+        "ha.zookeeper.quorum": quorum(plan) if plan.spec.ha else None,
+    }
+
+
+def site(plan: Plan) -> Settings:
+    return {
+        "dfs.replication": plan.replication,
+        "dfs.hosts.exclude": f"{CONFIG_DIR}/leaving",
+        "dfs.webhdfs.rest-csrf.enabled": True,
+        "dfs.namenode.name.dir": f"file://{DATA_DIR}/namenode/name",
+        "dfs.namenode.rpc-bind-host": "0.0.0.0",
+        "dfs.namenode.http-bind-host": "0.0.0.0",
+        "dfs.namenode.decommission.interval": 3,
+        # Readers and writers avoid a dead DataNode long before it is declared dead.
+        "dfs.namenode.avoid.read.stale.datanode": True,
+        "dfs.namenode.avoid.write.stale.datanode": True,
+        "dfs.datanode.data.dir": f"file://{DATA_DIR}/datanode",
+        "dfs.datanode.http.address": f"0.0.0.0:${{env.WEB_PORT:-{plan.spec.ports.datanode}}}",
+        "dfs.datanode.du.reserved": FREE_SPACE_FLOOR_MB * 2**20,
+        # The default 400 ms is paid whenever a file closes before its last block is reported.
+        "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": 25,
+        "dfs.client.block.write.locateFollowingBlock.retries": 10,
+        # A small cluster has no spare DataNode to put in a failed one's place.
+        "dfs.client.block.write.replace-datanode-on-failure.best-effort": True,
+        **(pair(plan) if plan.spec.ha else single(plan)),
+        **(on_a_vm(plan.vm) if plan.vm else ON_A_LAPTOP),
+    }
+
+
+def single(plan: Plan) -> Settings:
+    return {"dfs.namenode.http-address": f"{plan.host('namenode')}:{plan.spec.ports.namenode}"}
+
+
+def pair(plan: Plan) -> Settings:
+    journals = ";".join(f"{daemon.host}:8485" for daemon in plan.all("journalnode"))
+    addresses = {}
+    for daemon in plan.all("namenode"):
+        suffix = f"{NAMESERVICE}.nn{daemon.number}"
+        addresses[f"dfs.namenode.rpc-address.{suffix}"] = f"{daemon.host}:8020"
+        addresses[f"dfs.namenode.http-address.{suffix}"] = daemon.web_address()
+    return {
+        "dfs.nameservices": NAMESERVICE,
+        f"dfs.ha.namenodes.{NAMESERVICE}": "nn1,nn2",
+        **addresses,
+        "dfs.namenode.shared.edits.dir": f"qjournal://{journals}/{NAMESERVICE}",
+        "dfs.journalnode.edits.dir": f"{DATA_DIR}/journalnode",
+        "dfs.ha.automatic-failover.enabled": True,
+        # The JournalNodes accept one writer at a time, which is the fence.
+        "dfs.ha.fencing.methods": "shell(true)",
+        f"dfs.client.failover.proxy.provider.{NAMESERVICE}": (
+            "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider"
+        ),
+        "dfs.client.failover.sleep.max.millis": 3000,
+        "dfs.client.failover.max.attempts": 60,
+        # A stopped container's name does not resolve, and must be looked up again when it returns.
+        "dfs.client.failover.lazy.resolved": True,
+    }
+
+
+def on_a_vm(name: str) -> Settings:
+    return {
+        "dfs.datanode.hostname": name,
+        # Reverse DNS is often missing, and the firewall already decides who may join.
+        "dfs.namenode.datanode.registration.ip-hostname-check": False,
+    }
+
+
+ON_A_LAPTOP: Settings = {
+    "dfs.namenode.safemode.extension": 0,
+    # A DataNode is declared dead after a minute, not ten.
+    "dfs.namenode.heartbeat.recheck-interval": 15000,
+    "dfs.client.socket-timeout": 20000,
+    # Every replica is on one machine, so a power cut would take them all from the page cache.
+    "dfs.datanode.synconclose": True,
+}

@@ -1,0 +1,110 @@
+"""Settings for YARN and MapReduce."""
+
+from cluster import sizing
+from cluster.config.formats import Settings
+from cluster.config.hdfs import FREE_SPACE_FLOOR_MB
+from cluster.config.stores import quorum
+from cluster.layout import APPLICATION_PORTS, BUNDLE_DIR, CONFIG_DIR, DATA_DIR, ENVIRONMENT
+from cluster.plan import Plan
+
+CLASSPATH = f"{CONFIG_DIR},{BUNDLE_DIR}/hadoop/lib/*"
+
+
+def site(plan: Plan) -> Settings:
+    port = plan.spec.ports
+    disk_check = "yarn.nodemanager.disk-health-checker"
+    return {
+        **managers(plan),
+        "yarn.resourcemanager.bind-host": "0.0.0.0",
+        "yarn.resourcemanager.webapp.rest-csrf.enabled": True,
+        "yarn.resourcemanager.recovery.enabled": True,
+        "yarn.resourcemanager.store.class": (
+            "org.apache.hadoop.yarn.server.resourcemanager.recovery.ZKRMStateStore"
+        ),
+        "yarn.resourcemanager.zk-address": quorum(plan),
+        "yarn.resourcemanager.max-completed-applications": 200,
+        "yarn.resourcemanager.connect.retry-interval.ms": 1000,
+        "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": 500,
+        "yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms": 1000,
+        "yarn.scheduler.minimum-allocation-mb": sizing.STEP,
+        "yarn.scheduler.maximum-allocation-mb": plan.containers.largest,
+        "yarn.scheduler.maximum-allocation-vcores": plan.containers.most_cores,
+        # With a fixed port a restarted NodeManager replaces its old self.
+        "yarn.nodemanager.address": f"{plan.vm or '0.0.0.0'}:8041",
+        "yarn.nodemanager.hostname": plan.vm,
+        "yarn.nodemanager.bind-host": "0.0.0.0" if plan.vm else None,
+        # On a laptop, a worker that is cut off is given up after half a minute, not ten.
+        "yarn.nm.liveness-monitor.expiry-interval-ms": None if plan.vm else 30000,
+        "yarn.nodemanager.webapp.address": f"0.0.0.0:${{env.WEB_PORT:-{port.nodemanager}}}",
+        "yarn.nodemanager.webapp.rest-csrf.enabled": True,
+        "yarn.nodemanager.resource.memory-mb": plan.machine.node_memory,
+        "yarn.nodemanager.resource.cpu-vcores": plan.machine.cores,
+        # A JVM reserves far more address space than it uses; resident memory is still checked.
+        "yarn.nodemanager.vmem-check-enabled": False,
+        "yarn.nodemanager.local-dirs": f"{DATA_DIR}/nodemanager/local",
+        "yarn.nodemanager.log-dirs": f"{DATA_DIR}/nodemanager/logs",
+        "yarn.nodemanager.aux-services": "mapreduce_shuffle",
+        "yarn.nodemanager.env-whitelist": ",".join(ENVIRONMENT),
+        # A laptop's disk is often over 90% full with plenty left, so the floor is in megabytes.
+        f"{disk_check}.max-disk-utilization-per-disk-percentage": 100,
+        f"{disk_check}.min-free-space-per-disk-mb": FREE_SPACE_FLOOR_MB,
+        f"{disk_check}.interval-ms": 15000,
+        "yarn.application.classpath": CLASSPATH,
+        "yarn.log-aggregation-enable": True,
+        "yarn.log-aggregation.retain-seconds": 7 * 24 * 3600,
+        "yarn.log.server.url": f"http://{plan.all('history')[0].web_address()}/jobhistory/logs",
+    }
+
+
+def managers(plan: Plan) -> Settings:
+    settings: dict[str, str | bool] = {}
+    for daemon in plan.all("resourcemanager"):
+        suffix = f".rm{daemon.number}" if plan.spec.ha else ""
+        settings[f"yarn.resourcemanager.hostname{suffix}"] = daemon.host
+        settings[f"yarn.resourcemanager.webapp.address{suffix}"] = daemon.web_address()
+    if plan.spec.ha:
+        settings["yarn.resourcemanager.ha.enabled"] = True
+        settings["yarn.resourcemanager.ha.rm-ids"] = "rm1,rm2"
+        settings["yarn.resourcemanager.cluster-id"] = "hadoopbox"
+    return settings
+
+
+def scheduler() -> Settings:
+    prefix = "yarn.scheduler.capacity"
+    return {
+        f"{prefix}.root.queues": "default",
+        f"{prefix}.root.default.capacity": 100,
+        # The default 10% admits no master beside the SQL service. That service holds half of YARN,
+        # so at 50% masters could fill the rest and wait for ever for their tasks.
+        f"{prefix}.maximum-am-resource-percent": 0.4,
+        f"{prefix}.node-locality-delay": 0,
+    }
+
+
+def mapreduce(plan: Plan) -> Settings:
+    task = plan.containers.mapreduce
+    history = plan.all("history")[0]
+    ports = f"{APPLICATION_PORTS[300]}-{APPLICATION_PORTS[-1]}"
+    jvm = f"-Xmx{task.heap}m -XX:+UseSerialGC"
+    return {
+        "mapreduce.framework.name": "yarn",
+        "mapreduce.application.classpath": CLASSPATH,
+        "mapreduce.jvm.add-opens-as-default": True,
+        "yarn.app.mapreduce.am.resource.mb": task.memory,
+        "yarn.app.mapreduce.am.command-opts": f"{jvm} -XX:TieredStopAtLevel=1",
+        "yarn.app.mapreduce.am.staging-dir": "/user",
+        "yarn.app.mapreduce.am.job.client.port-range": ports,
+        "yarn.app.mapreduce.am.webapp.port-range": ports,
+        "mapreduce.jobhistory.address": f"{history.host}:10020",
+        "mapreduce.jobhistory.webapp.address": history.web_address(),
+        "mapreduce.jobhistory.bind-host": "0.0.0.0",
+        "mapreduce.jobhistory.webapp.rest-csrf.enabled": True,
+        "mapreduce.map.memory.mb": task.memory,
+        "mapreduce.map.java.opts": jvm,
+        "mapreduce.reduce.memory.mb": task.memory,
+        "mapreduce.reduce.java.opts": jvm,
+        "mapreduce.task.io.sort.mb": task.heap // 4,
+        # An early reducer would hold a container that the remaining maps need.
+        "mapreduce.job.reduce.slowstart.completedmaps": 1.0,
+        "mapreduce.client.completion.pollinterval": 500,
+    }

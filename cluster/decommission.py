@@ -1,0 +1,20 @@
+"""Moves the blocks off workers that are leaving."""
+
+from cluster.deployment import Report
+from cluster.errors import BadRequest, ClusterError
+from cluster.node import Command, Node
+
+
+def refuse_too_few(workers: int, replication: int) -> None:
+    if workers < replication:
+        raise BadRequest(
+            f"HDFS keeps {replication} copies of every block, so the cluster cannot go below "
+            f"{replication} workers."
+        )
+
+
+def wait(client: Node, hosts: list[str], report: Report) -> None:
+    """The hosts must already be in the NameNodes' `leaving` file."""
+    report(f"Copying the blocks of {', '.join(hosts)} to the other workers")
+    if client.execute(Command(["python", "-m", "services.hadoop.drain", *hosts])):
+        raise ClusterError("No worker was removed. Mend the cause above and run this again.")

@@ -1,0 +1,80 @@
+"""Each daemon's health, in Compose or on VMs: its process's state, then its probe."""
+
+import time
+
+from cluster.client import Client, Health
+from cluster.errors import BadRequest, ClusterError
+from cluster.home import Home, State
+
+PATIENCE_SECONDS = 240
+
+
+def service_of(daemon: str) -> str:
+    return daemon.partition("@")[0].rstrip("0123456789")
+
+
+def named(state: State, name: str) -> list[str]:
+    """The daemons that a user means: one, a service's copies, or all on a host."""
+    found = [d for d in state.daemons if name in (d, service_of(d), d.partition("@")[2])]
+    if not found:
+        raise BadRequest(f"There is no {name}. The cluster has {', '.join(state.daemons)}.")
+    return found
+
+
+def process_states(state: State) -> dict[str, str]:
+    if state.vms:
+        from cluster.vm.operations import process_states
+
+        return process_states(state.vms, state.daemons)
+    from cluster.compose.engine import containers
+
+    return {name: container.status for name, container in containers(state.name).items()}
+
+
+def examine(home: Home) -> list[Health]:
+    state = home.state()
+    processes = process_states(state)
+    running = [name for name in state.daemons if processes.get(name) == "running"]
+    can_probe = any(service_of(name) == "client" for name in running)
+    probed = {d.name: d for d in Client.connect(home).health(running)} if can_probe else {}
+
+    def unprobed(name: str) -> Health:
+        if name in running:
+            return Health(name, False, "running, but the client that probes it is not")
+        return Health(name, False, processes.get(name, "stopped"))
+
+    return [probed.get(name) or unprobed(name) for name in state.daemons]
+
+
+def verdict(health: list[Health]) -> str:
+    """`degraded` means that every service still has enough copies to work."""
+    ready: dict[str, list[bool]] = {}
+    for daemon in health:
+        ready.setdefault(service_of(daemon.name), []).append(daemon.ready)
+    if all(daemon.ready for daemon in health):
+        return "healthy"
+    quorums = ("zookeeper", "journalnode")
+    working = all(
+        sum(copies) > (len(copies) // 2 if service in quorums else 0)
+        for service, copies in ready.items()
+    )
+    return "degraded" if working else "down"
+
+
+def advice(state: State, health: list[Health]) -> str | None:
+    if not (unwell := [daemon.name for daemon in health if not daemon.ready]):
+        return None
+    # Daemons stand in start order, so the first is the likeliest cause. The client is a symptom.
+    first = min(unwell, key=lambda name: service_of(name) == "client")
+    if state.vms:
+        return f"`hadoopbox vm logs {first}` shows why; `hadoopbox vm restart {first}` starts it."
+    return f"`make up` starts what is stopped; `hadoopbox logs {first}` shows why it is not ready."
+
+
+def wait_until_ready(client: Client) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while unwell := [daemon for daemon in client.health() if not daemon.ready]:
+        if time.monotonic() > deadline:
+            lines = [f"{daemon.name}: {daemon.detail}" for daemon in unwell]
+            raise ClusterError("\n  ".join(["The cluster did not become ready.", *lines]))
+        time.sleep(1)
