@@ -1,0 +1,3 @@
+from hadoopbox.main import main
+
+main(prog_name="hadoopbox")
