@@ -4,7 +4,7 @@ import ssl
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import pymysql
 
@@ -12,16 +12,19 @@ from jobs.transfer.request import Address
 
 # A value that does not fit must be an error, and a key of 0 must stay 0.
 SQL_MODE = "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION"
-JDBC = {
-    "driver": "com.mysql.cj.jdbc.Driver",
+# These go in the URL: Spark lowers the case of its options, and the driver then ignores them.
+DRIVER_SETTINGS = {
     "characterEncoding": "UTF-8",
     "sessionVariables": f"time_zone='+00:00',sql_mode='{SQL_MODE}',net_write_timeout=3600",
     "allowPublicKeyRetrieval": "true",
     # Or a TINYINT(1) that holds 5 would arrive as `true`.
     "tinyInt1isBit": "false",
+    "rewriteBatchedStatements": "true",
+}
+SPARK_OPTIONS = {
+    "driver": "com.mysql.cj.jdbc.Driver",
     # The driver's sign to stream rows. Otherwise it holds a whole result in memory.
     "fetchsize": str(-(2**31)),
-    "rewriteBatchedStatements": "true",
     "batchsize": "5000",
 }
 
@@ -91,13 +94,12 @@ class Server:
     def jdbc_url(self) -> str:
         address = self.address
         host = f"[{address.host}]" if ":" in address.host else address.host
-        return f"jdbc:mysql://{host}:{address.port}/{quote(address.database)}"
+        settings = urlencode(DRIVER_SETTINGS | {"sslMode": address.ssl_mode})
+        return f"jdbc:mysql://{host}:{address.port}/{quote(address.database)}?{settings}"
 
     @property
     def jdbc_options(self) -> dict[str, str]:
-        address = self.address
-        account = {"user": address.user, "password": address.password}
-        return JDBC | account | {"sslMode": address.ssl_mode}
+        return SPARK_OPTIONS | {"user": self.address.user, "password": self.address.password}
 
 
 def _tls(mode: str) -> dict[str, Any]:
