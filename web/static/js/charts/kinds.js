@@ -123,11 +123,12 @@ export function roc(curves) {
 }
 
 export function spark(values, { tone = "main", bar = false } = {}) {
-  const series = bar ? bars({ tone }, values) : line({ tone, area: true }, values);
+  const series =
+    bar || values.length === 1 ? bars({ tone }, values) : line({ tone, area: true }, values);
   const node = chart(
     {
       grid: { left: 1, right: 1, top: 4, bottom: 1 },
-      xAxis: { type: "category", show: false, boundaryGap: bar },
+      xAxis: { type: "category", show: false, boundaryGap: series.type === "bar" },
       yAxis: { type: "value", show: false, max: "dataMax" },
       series: { ...series, silent: true, lineStyle: { width: 1.75, join: "round" } },
     },

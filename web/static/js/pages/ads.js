@@ -25,19 +25,17 @@ const RATE_AND_VOLUME = [
   { column: "impressions", tone: "pale", bar: true, right: true },
 ];
 
-const hourly = (hours) => everyHour(hours.rows, { impressions: 0, ctr: null });
-const span = (daily) => daily.rows.length > 0 && days(daily.rows[0].day, daily.rows.at(-1).day);
+const byVolume = (one, other) => other.impressions - one.impressions;
+const byLevel = (one, other) => one.value.localeCompare(other.value, "en", { numeric: true });
 
 export async function headline(get) {
-  const [totals, daily, hours] = await Promise.all(
-    ["totals", "days", "hours"].map((view) => get(`ads/${view}`)),
-  );
+  const { totals, daily } = await gather({ totals: get("ads/totals"), daily: get("ads/days") });
   return {
     row: totals.rows[0],
     columns: ["impressions", "clicks", "ctr"],
-    note: span(daily),
+    note: daily.rows.length > 0 && days(daily.rows[0].day, daily.rows.at(-1).day),
     picture: spark(
-      hourly(hours).map((row) => row.impressions),
+      daily.rows.map((row) => row.clicks),
       { tone: "warm" },
     ),
   };
@@ -48,7 +46,7 @@ function topAds(top, chosen) {
     h(
       "button",
       { id: `ad-${ad}`, "aria-pressed": ad === chosen, onclick: () => choose({ ad }) },
-      ad,
+      say("of_ad", { ad }),
     );
   const tone = (row) => (row.adgroup_id === chosen ? "main" : "faint");
   return rankingCard(top, ["adgroup_id", "clicks", "impressions", "ctr"], { name, tone, width: 7 });
@@ -67,7 +65,7 @@ function audience(answer, controls) {
     const rows = answer.rows
       .filter((row) => row.field === field)
       .map((row) => ({ ...row, [field]: show("value", row.value) }))
-      .sort((one, other) => other.impressions - one.impressions);
+      .sort(field.startsWith("cms_") ? byVolume : byLevel);
     return (
       rows.length > 0 &&
       h("div", { "data-field": field }, ranking(rows, [field, "impressions", "clicks"]))
@@ -109,7 +107,9 @@ export default async function (get, { ad }) {
   return [
     tiles(data.totals.rows[0], ["impressions", "clicks", "ctr", "users", "ads"]),
     figureCard(data.days, () => plot(data.days.rows, byDay)),
-    figureCard(data.hours, () => plot(hourly(data.hours), byHour)),
+    figureCard(data.hours, () =>
+      plot(everyHour(data.hours.rows, { impressions: 0, ctr: null }), byHour),
+    ),
     topAds(data.top, ad),
     h(
       "div.stack.width-5",
