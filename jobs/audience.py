@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-GENRES = ("Action", "Children's", "Comedy", "Drama", "Horror", "Musical", "Romance", "Sci-Fi", "War")  # fmt: skip
-LEANING = np.array([0.35, -0.25, -0.05, -0.15, 0.25, -0.3, -0.4, 0.35, 0.25])  # towards men
+GENRES = ("Action", "Children's", "Comedy", "Drama", "Horror", "Musical", "Romance", "Sci-Fi")
+LEANING = np.array([0.35, -0.25, -0.05, -0.15, 0.25, -0.3, -0.4, 0.4])  # towards men
 FIRST_SECOND = 1_735_689_600  # 2025-01-01
 
 

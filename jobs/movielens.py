@@ -87,7 +87,7 @@ def read_users(run: Run, files: Files) -> Iterator[pa.RecordBatch]:
     words: set[str] = set()
 
     def meaning(word: str) -> str | None:
-        words.add(word := re.sub(r"\.0+$", "", word.lower()))
+        words.add(word := re.sub(r"\.0+$", "", values.folded(word)))
         return GENDERS.get(word)
 
     for rows in numbered(read(run, files)):

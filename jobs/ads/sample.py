@@ -15,7 +15,7 @@ HEADERS = {
     "behavior_log": "user,time_stamp,btag,cate,brand",
 }
 FIRST_SECOND = 1_494_000_000  # 2017-05-06, midnight in Shanghai
-BUSY_HOURS = np.array([5, 3, 2, 1, 1, 2, 4, 6, 8, 9, 11, 10, 10, 11, 11, 11, 10, 9, 9, 11, 14, 17, 16, 10])  # fmt: skip
+BUSY_HOURS = np.array([3, 2, 1, 1, 1, 1, 2, 3, 4, 5, 6, 5, 5, 6, 6, 6, 5, 5, 5, 6, 7, 9, 8, 5])
 PLACEMENTS = pa.array(["430548_1007", "430539_1007"])
 BTAGS = pa.array(["pv", "cart", "fav", "buy"])
 ROWS_AT_ONCE = 1_000_000
@@ -70,12 +70,12 @@ def _actions(rng: np.random.Generator, count: int, users: int) -> Columns:
 
 def _seconds(rng: np.random.Generator, count: int) -> np.ndarray:
     hour = 24 * rng.integers(8, size=count) + rng.choice(24, count, p=BUSY_HOURS / BUSY_HOURS.sum())
-    return FIRST_SECOND + 3600 * hour + rng.integers(3600, size=count)
+    return np.asarray(FIRST_SECOND + 3600 * hour + rng.integers(3600, size=count))
 
 
 def _skewed(rng: np.random.Generator, count: int, most: int) -> np.ndarray:
     """IDs from 1 to `most`, of which a few are common. The prime scatters those."""
-    return (most * rng.random(count) ** 2).astype(int) * 1_000_003 % most + 1
+    return np.asarray((most * rng.random(count) ** 2).astype(int) * 1_000_003 % most + 1)
 
 
 def _with_gaps(rng: np.random.Generator, values: np.ndarray, share: float) -> pa.Array:

@@ -14,7 +14,8 @@ PROFILE_FIELDS = (
     CITY,
 )
 _PROFILE = ", ".join(f"{name} int" for name in PROFILE_FIELDS)
-_AD = "adgroup_id string, cate_id string, campaign_id string, customer string, brand string, price double"
+_AD = """adgroup_id string, cate_id string, campaign_id string, customer string, brand string,
+    price double"""
 _RATE = "impressions bigint, clicks bigint, ctr double"
 _BEHAVIOR = """adgroup_id string, pv bigint, cart bigint, fav bigint, buy bigint,
     pv_share double, cart_share double, fav_share double, buy_share double"""

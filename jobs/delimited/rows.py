@@ -1,5 +1,6 @@
 """Lines become cells, and cells become typed rows or the reasons why they cannot."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
@@ -48,8 +49,6 @@ class RowMaker:
             return None
         if b'"' in block and not self._quoted:
             return None
-        if layout.header and layout.header.encode() in block:
-            return None
         used = {f"f{layout.columns[f.name]}" for f in self._fields if f.name in layout.columns}
         first = block[: block.find(b"\n")].decode()
         width = len(cells(first, layout.separator))
@@ -69,11 +68,18 @@ class RowMaker:
             )
         except pa.ArrowInvalid:
             return None
-        if len(table) != block.count(b"\n"):
+        if len(table) != np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")):
             return None
         columns = {int(name[1:]): table[name].combine_chunks() for name in table.column_names}
+        if layout.header and self._repeats_header(columns):
+            return None
         rows, checks = self._convert(columns, len(table))
         return None if any(failed.true_count for failed, _ in checks) else rows
+
+    def _repeats_header(self, columns: dict[int, pa.Array]) -> bool:
+        place, column = next(iter(columns.items()))
+        name = cells(self._layout.header, self._layout.separator)[place]
+        return bool(pc.equal(column, name).true_count)
 
     def _convert(
         self, columns: dict[int, pa.Array], count: int

@@ -22,6 +22,7 @@ from jobs.columns import by_distinct, each_distinct
 DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?"
 # What a spreadsheet or pandas makes of an ID that it took for a number.
 REWRITTEN_ID = r"^(?:\d+\.0+|\d(?:\.\d+[eE]\+?|[eE]\+)\d\d?|\d{1,3}(?:[, .]\d{3}){1,2}(?:[.,]0+)?)$"
+NO_ID = r"(?i)^(?:(?:sub|grand )?totals?:?|合计|总计|#N/A|#[A-Z/0]+[!?])$"
 YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T](\d\d?)(:.*))?")
 MONTH_NAMES = ("%d %b %Y", "%d %b %Y %H:%M", "%d %b %Y %H:%M:%S")
 FIRST_MILLISECONDS = 10**11  # as seconds, this would be the year 5138
@@ -38,6 +39,7 @@ class Kind:
 def _identifiers(column: pa.Array) -> pa.Array:
     if pc.all(pc.ascii_is_decimal(column)).as_py() is not False:
         return column
+    column = pc.if_else(pc.match_substring_regex(column, NO_ID), None, column)
     odd = pc.or_(
         pc.match_substring_regex(column, REWRITTEN_ID), pc.invert(pc.string_is_ascii(column))
     )
@@ -48,17 +50,14 @@ def _identifiers(column: pa.Array) -> pa.Array:
 
 
 def _identifier(text: str) -> str | None:
-    plain = unicodedata.normalize("NFKC", text)
+    plain = folded(text)
     if not re.match(REWRITTEN_ID, plain):
         return plain if plain.isdecimal() else text
-    # 1.23457E+11 has lost digits, and 1.000 may be one or a thousand.
-    if re.fullmatch(r"\d{1,3}\.000|[\d.]+[eE].*", plain) is None:
-        whole, _, fraction = plain.partition(".")
-        if whole.isdecimal() and not fraction.strip("0"):
-            return whole
-    elif "e" in plain.lower() and Decimal(plain).as_tuple().exponent == 0:
-        return str(int(Decimal(plain)))
-    return None
+    if "e" in plain:  # 1.23457E+11 has lost digits
+        return str(int(Decimal(plain))) if Decimal(plain).as_tuple().exponent == 0 else None
+    whole, _, fraction = plain.partition(".")
+    # 1.000 may be one or a thousand.
+    return whole if whole.isdecimal() and fraction in ("0", "00") else None
 
 
 def _numbers(column: pa.Array) -> pa.Array:
@@ -70,7 +69,7 @@ def _numbers(column: pa.Array) -> pa.Array:
 
 
 def _number(text: str) -> float | None:
-    plain = unicodedata.normalize("NFKC", text).replace(" ", "")
+    plain = folded(text).replace(" ", "")
     if re.fullmatch(r"-?\d{1,3}(,\d{3})+\.\d+|-?\d{1,3}(,\d{3}){2,}", plain):
         plain = plain.replace(",", "")
     # A lone comma before three digits may mark thousands or decimals, so it is left to fail.
@@ -130,6 +129,11 @@ def _moment(text: str) -> datetime | None:
     return None
 
 
+def folded(word: str) -> str:
+    """In lower case, and with full-width letters as plain ones."""
+    return unicodedata.normalize("NFKC", word).lower()
+
+
 def whole_number(least: int = -(10**9), most: int = 10**9, expected: str = "") -> Kind:
     convert = partial(_whole_numbers, least, most)
     return Kind(partial(by_distinct, compute=convert), expected or "a whole number")
@@ -144,13 +148,13 @@ def one_of(meanings: Mapping[str, str], expected: str) -> Kind:
     """The meaning of a word, in any letter case."""
 
     def convert(column: pa.Array) -> pa.Array:
-        return each_distinct(column, lambda word: meanings.get(word.lower()), pa.string())
+        return each_distinct(column, lambda word: meanings.get(folded(word)), pa.string())
 
     return Kind(convert, expected)
 
 
 TEXT = Kind(lambda column: column)
 TITLE = Kind(pc.utf8_ltrim_whitespace, trimmed=False)
-ID = Kind(_identifiers, "an ID, but a number that was rounded or grouped (save it as text)")
+ID = Kind(_identifiers, "an ID, but a spreadsheet's total, error or reformatted number")
 NUMBER = Kind(_numbers, "a number such as 1234.5")
 FLAG = whole_number(0, 1, "0 or 1")

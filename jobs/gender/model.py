@@ -1,4 +1,4 @@
-"""A trained model, as plain arrays: executors score with NumPy alone, and the file holds no code."""
+"""A trained model as plain arrays: scoring needs no scikit-learn, and its file holds no code."""
 
 import io
 from dataclasses import dataclass, fields
@@ -133,7 +133,7 @@ def squared_lengths(vectors: sparse.csr_array) -> np.ndarray:
 
 
 def to_kernel(dots: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    """exp(-gamma * squared distance), in place: the matrix is the largest thing that a run holds."""
+    """exp(-gamma * squared distance), in place: a run holds nothing larger than this matrix."""
     dots *= 2 * KERNEL_GAMMA
     dots -= KERNEL_GAMMA * ours[:, None]
     dots -= KERNEL_GAMMA * theirs

@@ -46,7 +46,8 @@ def fit_members(users: pa.RecordBatch) -> Members:
     weights = np.where(male, 0.5 / male.mean(), 0.5 / (1 - male.mean()))
     encoder = Encoder.fit(users)
     encoded = encoder(users)
-    linear = LogisticRegression(C=2, max_iter=1000).fit(encoded.by_idf, male, weights)
+    # Double weights halve the penalty, whose own argument changes its name in scikit-learn 1.10.
+    linear = LogisticRegression(max_iter=1000).fit(encoded.by_idf, male, 2 * weights)
     votes = np.where(male, weights, -weights)
     return Members(
         encoder,
@@ -111,7 +112,7 @@ def boosted_trees() -> GradientBoostingClassifier:
 
 
 def _fit_peers(peers: sparse.csr_array, votes: np.ndarray) -> Peers:
-    """Kernel ridge regression. Only one triangle of the kernel is filled in, and only it is read."""
+    """Kernel ridge regression. Only one triangle of the kernel is filled in and read."""
     dots = np.zeros((len(votes), len(votes)), np.float32)
     for start in range(0, len(votes), PEERS_AT_ONCE):
         some = slice(start, start + PEERS_AT_ONCE)

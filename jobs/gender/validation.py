@@ -32,7 +32,8 @@ def validate(
     users: pa.RecordBatch, folds: int | None, threshold: float | None
 ) -> tuple[list[Trial], Calibration]:
     """The trials, and for the final model a calibration from every score of an unseen user."""
-    male, trials, unseen = training.is_male(users), [], []
+    male, trials = training.is_male(users), []
+    unseen: list[tuple[np.ndarray, np.ndarray]] = []
     for held_out in training.folds(male, folds) if folds else [_latest(users, male)]:
         others = users.filter(~held_out)
         inner = training.unseen_scores(others)

@@ -1,0 +1,39 @@
+"""Small synthetic inputs for the gender, ads and recsys jobs."""
+
+import importlib
+
+from tests.jobs.harness import write
+
+DAY = "2025-03-10"
+PROFILE_HEADER = (
+    "userid,cms_segid,cms_group_id,final_gender_code,age_level,pvalue_level,shopping_level,"
+    "occupation,new_user_class_level \n"
+)
+TINY_ADS = {
+    "raw_sample.csv": "user,time_stamp,adgroup_id,pid,nonclk,clk\n"
+    "1,1494086399,10,a_1,1,0\n1,1494086400,10,a_1,0,1\n2,1494090000,9,b_1,0,1\n"
+    "3,1494090001,10,b_1,1,0\n4,1494090002,77,b_1,1,0\n",
+    "ad_feature.csv": "adgroup_id,cate_id,campaign_id,customer,brand,price\n"
+    "10,5,6,7,800,1200.5\n9,5,6,7,NULL,3\n",
+    "user_profile.csv": PROFILE_HEADER + "1,0,1,1,2,3,3,0,2\n2,0,1,2,2,,3,0,\n4,5,2,2,4,1,1,0,2\n",
+    "behavior_log.csv": "user,time_stamp,btag,cate,brand\n"
+    "1,1,pv,1,1\n1,2,ipv,1,1\n1,3,buy,1,1\n3,4,cart,1,1\n2,5,fav,1,1\n",
+}
+
+
+def sample(job, folder, rows):
+    folder.mkdir(parents=True)
+    importlib.import_module(f"jobs.{job}.sample").write_sample(folder, rows)
+    return folder
+
+
+def folder_of(folder, files):
+    for name, text in files.items():
+        write(folder / name, text)
+    return folder
+
+
+def edit(file, change, encoding="utf-8"):
+    """Rewrite a file through a function of its lines."""
+    lines = file.read_text(encoding).splitlines()
+    file.write_text("".join(f"{line}\n" for line in change(lines)), encoding)

@@ -1,0 +1,154 @@
+import numpy as np
+import pytest
+
+from jobs import per_user
+from tests.jobs.harness import write
+from tests.jobs.model_inputs import DAY, edit, folder_of, sample
+
+NO_GENRES = "|0" * 19
+SMALL = {
+    "u.data": "1\t1\t5\t881250949\n1\t2\t3\t881250950\n2\t1\t4\t881250951\n2\t3\t1\t881250952\n",
+    "u.user": "1|24|M|technician|85711\n2|53||other|94043\n",
+    "u.item": (
+        "1|Déjà vu (1997)|01-Jan-1997||http://example.org/1|0|1|0|0|1|0|0|0|0|0|1|0|0|0|0|1|0|0|0\n"
+        f'2|"Quoted" Cats (1998)|||{NO_GENRES}\n3|unknown||||1{NO_GENRES[2:]}\n'
+    ).encode("latin-1"),
+    "u1.base": "1\t1\t5\t881250949\n",
+}
+
+
+@pytest.fixture
+def small(tmp_path):
+    return folder_of(tmp_path / "ml", SMALL)
+
+
+def test_movielens_100k(cli, shared):
+    folder = shared / "data" / "ml-100k"
+    cli("run", "recsys", folder, "--day", DAY)
+    sizes = cli.pairs("recsys_tables", "table_name", "row_count")
+    assert list(sizes.values()) == [1682, 0, 1682, 100_000, 943, 2]
+    for table, size in sizes.items():
+        assert cli.sql(f"select count(*) as n from {table}") == [{"n": size}]
+    films = [line.split("|") for line in (folder / "u.item").read_text("latin-1").splitlines()]
+    titles = cli.pairs("movielens_item_meta", "item_id", "description")
+    assert titles == {film[0]: film[1] for film in films}
+    assert titles["543"] == "Misérables, Les (1995)"
+    assert cli.pairs("movielens_user_meta", "user_id", "tags")["1"] == "age\00324\002gender\003M"
+    rates = cli.pairs("recsys_evaluation", "model", "hit_rate")
+    assert rates["item_to_item"] > 1.3 * rates["most_popular"] > 0
+    assert len(cli.show("recsys_recommendations")) == 9430
+
+
+def test_base_tables_byte_for_byte(cli, small):
+    cli("run", "recsys", small, "--day", DAY)
+    assert cli.show("movielens_user_meta") == [
+        {"user_id": "1", "tags": "age\00324\002gender\003M", "ds": "20250310"},
+        {"user_id": "2", "tags": "age\00353", "ds": "20250310"},
+    ]
+    config = cli.pairs("movielens_user_meta_config", "config_name", "config_value")
+    assert config == {"age": "sv_num", "gender": "sv_enum"}
+    assert [list(row.values())[:6] for row in cli.show("movielens_item_meta")] == [
+        ["1", None, "action\002childrens\002film_noir\002sci_fi", "Déjà vu (1997)", None, None],
+        ["2", None, None, '"Quoted" Cats (1998)', None, None],
+        ["3", None, "unknown", "unknown", None, None],
+    ]
+    assert cli.show("movielens_item_meta_config") == []
+    assert cli.pairs("movielens_rec_item_info", "item_id", "item_info") == {
+        "1": "Title:Déjà vu (1997)|| IMDB Url:http://example.org/1",
+        "2": 'Title:"Quoted" Cats (1998)',
+        "3": "Title:unknown",
+    }
+    first = list(cli.show("movielens_user_behavior")[0].values())
+    assert first == ["1", "1", "grade", 5.0, 1.0, "1997-12-04 15:55:49", *[None] * 6, "20250310"]
+
+
+def test_the_layout_of_movielens_1m(cli, tmp_path):
+    files = {
+        "ratings.dat": "1::1::5::881250949\n1::2::3::881250950\n",
+        "users.dat": "1::F::25::10::48067\n",
+        "movies.dat": "1::Léon: A, B (1994)::Children's|Film-Noir|Sci-Fi\n2::B::War\n".encode(
+            "latin-1"
+        ),
+    }
+    cli("run", "recsys", folder_of(tmp_path / "ml", files), "--tz", "Asia/Shanghai")
+    film = cli.show("movielens_item_meta")[0]
+    assert film["keywords"] == "childrens\002film_noir\002sci_fi"
+    assert film["description"] == "Léon: A, B (1994)"
+    assert cli.show("movielens_user_meta")[0]["tags"] == "age\00325\002gender\003F"
+    assert cli.show("movielens_user_behavior")[0]["bhv_datetime"] == "1997-12-04 23:55:49"
+
+
+def test_a_run_replaces_its_own_day_alone(cli, small):
+    cli("run", "recsys", small, "--day", "20250309")
+    cli("run", "recsys", small, "--day", DAY)
+    edit(small / "u.data", lambda lines: lines[:3])
+    cli("run", "recsys", small, "--day", DAY)
+    days = cli.sql("select ds, count(*) as n from movielens_user_behavior group by ds order by ds")
+    assert days == [{"ds": "20250309", "n": 4}, {"ds": "20250310", "n": 3}]
+    assert {row["ds"] for row in cli.show("recsys_recommendations")} == {"20250310"}
+
+
+def test_scores_and_hit_rates_match_a_plain_calculation(cli, tmp_path):
+    folder = sample(
+        "recsys", tmp_path / "ml", 700
+    )  # with fewer films than each may have neighbours
+    cli("run", "recsys", folder)
+    ratings = [line.split("::") for line in (folder / "ratings.dat").read_text().splitlines()]
+    histories = {}
+    for user, film, _, _ in sorted(ratings, key=lambda row: (-int(row[3]), row[1])):
+        histories.setdefault(user, []).append(film)
+
+    def top_lists(histories, weight=1):
+        viewers = {}
+        for user, films in histories.items():
+            for film in films:
+                viewers.setdefault(film, set()).add(user)
+
+        def score(film, seen):
+            shared = (len(viewers[film] & viewers[s]) / len(viewers[s]) ** 0.5 for s in seen)
+            return (
+                weight * sum(0.9**n * c for n, c in enumerate(shared)) / len(viewers[film]) ** 0.5
+            )
+
+        for user, seen in histories.items():
+            scores = {film: round(score(film, seen), 6) for film in viewers.keys() - set(seen)}
+            best = sorted(scores, key=lambda film: (-scores[film], -len(viewers[film]), film))
+            yield user, {film: scores[film] for film in best[:10]}
+
+    expected, found = dict(top_lists(histories)), cli.show("recsys_recommendations")
+    assert [(r["user_id"], r["item_id"]) for r in found] == [
+        (user, film) for user in sorted(expected) for film in expected[user]
+    ]
+    assert np.allclose(
+        [r["score"] - expected[r["user_id"]][r["item_id"]] for r in found], 0, 0, 2e-6
+    )
+    earlier = {user: films[1:] for user, films in histories.items()}
+    assert cli.pairs("recsys_evaluation", "model", "hits") == {
+        model: sum(histories[user][0] in films for user, films in top_lists(earlier, weight))
+        for model, weight in (("item_to_item", 1), ("most_popular", 0))
+    }
+
+
+def test_large_input_is_sampled_and_every_user_still_gets_a_list(cli, monkeypatch):
+    monkeypatch.setattr(per_user, "ROWS_PER_PART", 3000)
+    assert "used a sample" in cli("run", "recsys", "--sample-rows", 8000).stdout
+    counts = cli.sql("select count(*) as n from recsys_recommendations group by user_id")
+    assert [row["n"] for row in counts] == [10] * 200
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("u.item", None, "The input has no films"),
+        ("u.user", "7|24|M|other|1\n", "No rating has the ID of a listed user"),
+        ("u.item", SMALL["u.item"].decode("latin-1") * 4, "--encoding utf-8"),
+        ("u.data", "a log\nof another kind\n", "not 4 fields"),
+        ("users.dat", "1::F::25::10::48067\n", "two MovieLens sets"),
+    ],
+)
+def test_unusable_input_publishes_nothing(cli, small, name, text, message):
+    cli("run", "recsys", small)
+    before = cli.show("movielens_item_meta")
+    (small / name).unlink() if text is None else write(small / name, text)
+    assert message in cli("run", "recsys", small, code=2).stderr
+    assert cli.show("movielens_item_meta") == before
