@@ -132,7 +132,7 @@ class LineReader:
             raise self._wrong_encoding()
 
     def _to_utf8(self, block: bytes) -> bytes:
-        if self._codec != "utf-8" and _is_surely_utf8(block):
+        if self._codec != "utf-8" and _is_surely_utf8(block, self._codec):
             raise BadInput(f"{self.source.name} is not {self.encoding}. Use `--encoding utf-8`.")
         text = block.decode(self._codec, errors="replace").replace("\ufeff", "")
         # The character may stand in the file itself, where an earlier tool met a bad byte.
@@ -165,9 +165,10 @@ class LineReader:
         )
 
 
-def _is_surely_utf8(block: bytes) -> bool:
-    """Most encodings would accept it and garble it. A few characters may fit by chance."""
+def _is_surely_utf8(block: bytes, codec: str) -> bool:
+    """Most encodings would accept it and garble it. A little GBK may be valid UTF-8 by chance."""
+    needed = 1 if codec in ("iso8859-1", "cp1252") else 8
     try:
-        return len(block) - len(block.decode()) >= 8 or block.startswith(codecs.BOM_UTF8)
+        return len(block) - len(block.decode()) >= needed or block.startswith(codecs.BOM_UTF8)
     except UnicodeDecodeError:
         return False
