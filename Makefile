@@ -5,7 +5,8 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 LOCK := uv pip compile pyproject.toml --quiet --universal --generate-hashes --no-header \
 	--no-annotate --python-version 3.11
 
-.PHONY: help install up down destroy status shell run-all web test test-cluster lint lock
+.PHONY: help install up down destroy status shell run-all web provision lint lock compose-file \
+	test test-cluster test-browser test-work test-vms test-faults
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s%s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -33,22 +34,42 @@ run-all: $(BOX) ## Run every job on synthetic data: on the cluster if there is o
 web: $(BOX) ## Serve the results page
 	@$(BOX) web
 
+provision: $(BOX) ## Make the cluster on VMs: make provision INVENTORY=hosts.ini
+	@$(BOX) vm provision $(if $(INVENTORY),--inventory "$(INVENTORY)")
+
 test: .venv/dev ## Run the tests that need no Docker
 	$(BIN)/pytest -n auto
 
 test-cluster: .venv/dev ## Run the tests that start a cluster of their own
 	$(BIN)/pytest -m cluster
 
-lint: .venv/dev ## Run ruff and mypy
+test-browser: .venv/dev ## Run the page's tests in Chromium
+	$(BIN)/pytest -m browser
+
+test-work: .venv/dev ## Run the slower tests of users' own programs, transfers and HBase
+	$(BIN)/pytest -m work
+
+test-vms: .venv/dev ## Provision and operate stand-in VMs
+	$(BIN)/pytest -m vms -x -rP
+
+test-faults: .venv/dev ## Break clusters, and time their recovery
+	$(BIN)/pytest -m faults -rP
+
+lint: .venv/dev ## Run ruff, mypy and ansible-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	PATH="$(CURDIR)/$(BIN):$$PATH" ansible-lint --offline -qq ansible
 
 lock: ## Lock the Python dependencies again (needs uv)
 	$(LOCK) --group dev -o requirements/dev.txt
 	$(LOCK) -c requirements/dev.txt -o requirements/host.txt
 	$(LOCK) -c requirements/dev.txt --group bundle --no-emit-package ansible-core \
 		-o services/runtime/requirements.txt
+
+compose-file: $(BOX) ## Render docker-compose.yml from the default spec again
+	@folder=$$(mktemp -d) && $(BOX) --home $$folder --spec cluster/cluster.yml render --out $$folder \
+		2>/dev/null && cp $$folder/docker-compose.yml . && rm -r $$folder
 
 $(BOX): pyproject.toml requirements/host.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

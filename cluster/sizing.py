@@ -1,5 +1,6 @@
 """Every heap and container size, derived from a memory budget. All sizes are in MiB."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -74,14 +75,15 @@ def least_budget(services: Sequence[Service], workers: int) -> int:
 
 
 def machine(
-    services: Sequence[Service], workers: int, memory: int, cores: int, most_yarn: float = 1e12
+    services: Sequence[Service], workers: int, memory: int, cores: int, most_yarn: float = math.inf
 ) -> Machine:
     daemons = budget(services, workers, share=0)
     spare = max(0, memory - budget(services, workers)) * DAEMONS_PART
     growth = min(1 + spare / daemons, MOST_GROWTH)
+    yarn = min(memory - daemons * growth, most_yarn)
     return Machine(
         heaps={service.name: round_down(service.heap * growth, 32) for service in services},
-        node_memory=round_down(min(memory - daemons * growth, most_yarn) / (nodes(services) or 1)),
+        node_memory=round_down(yarn / nodes(services)) if nodes(services) else 0,
         cores=cores,
     )
 
@@ -102,8 +104,8 @@ def containers(workers: Sequence[Machine]) -> Containers:
     task = min(2048, max(512, round_down(executor / 4)))
     spark = min(4096, round_down(executor / 2))
     return Containers(
-        largest=max(worker.node_memory for worker in workers),
-        most_cores=max(worker.cores for worker in workers),
+        largest=node,
+        most_cores=cores,
         mapreduce=Container(task, round_down(min(task * 0.8, task - 160), 32)),
         # Spark refuses a heap under 450 MiB.
         spark=Container(spark, max(480, round_down(min(spark * 0.8, spark - 384), 32))),

@@ -29,7 +29,8 @@ class Box:
 
     def __call__(self, *args, code=0, stdin=""):
         done = subprocess.run(self.argv(*args), input=stdin, capture_output=True, encoding="utf-8")
-        assert done.returncode == code, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+        outcome = f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+        assert code in (None, done.returncode), outcome
         return done
 
 
@@ -55,3 +56,10 @@ def shared():
         stop = pytest.fail if os.environ.get("HADOOPBOX_REQUIRE_DATA") else pytest.skip
         stop(f"the real data is not in {folder}; set HADOOPBOX_SHARED")
     return folder
+
+
+def pytest_sessionfinish(session):
+    """In CI a test that skips has failed."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("HADOOPBOX_REQUIRE_DATA") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -33,14 +33,17 @@ class Digesting(io.RawIOBase):
         return True
 
     def read(self, size: int = -1) -> bytes:
-        data = self.content.read(size)
+        try:
+            data = self.content.read(size)
+        except tarfile.TarError as error:
+            raise BadRequest("it is cut short") from error
         self.digest.update(data)
         return data
 
 
 class Writer:
     def __init__(self, file: IO[bytes], header: dict[str, str]) -> None:
-        self.tar = tarfile.open(fileobj=file, mode="w|", bufsize=BLOCK, copybufsize=BLOCK)  # noqa: SIM115
+        self.tar = tarfile.open(fileobj=file, mode="w|", bufsize=BLOCK)  # noqa: SIM115
         self.digest = hashlib.sha256()
         self.add_text(HEADER, json.dumps({"format": FORMAT, **header}))
 

@@ -52,8 +52,8 @@ def switch(stores: Stores, dumps: list[Path], old_address: str) -> None:
         options = {"destination": f"/{name}", "renameoptions": "OVERWRITE"}
         stores.hdfs("PUT", f"{STAGE}/{name}", "RENAME", **options)
 
-    for path in dumps:
-        with path.open("rb") as dump:
+    for file in dumps:
+        with file.open("rb") as dump:
             stores.tool("mysql", "--binary-mode", stdin=dump)
     # The address differs on other hosts, and with HA.
     with stores.connect() as connection, connection.cursor() as cursor:

@@ -1,6 +1,6 @@
 """Writes a backup to stdout.
 
-MySQL is frozen while HDFS takes a snapshot, so the archive holds one instant. A job that was running
+MySQL is frozen while HDFS takes a snapshot, so the archive holds one instant. A running job
 looks, after a restore, like one that was killed: its earlier results are whole.
 """
 

@@ -29,4 +29,7 @@ SPARK: Settings = {
     "appender.console.layout.pattern": PATTERN + "%ex",
     "logger.native.name": "org.apache.hadoop.util.NativeCodeLoader",
     "logger.native.level": "error",
+    # In cluster mode this is the only line that gives the application's ID.
+    "logger.submitted.name": "org.apache.hadoop.yarn.client.api.impl.YarnClientImpl",
+    "logger.submitted.level": "info",
 }

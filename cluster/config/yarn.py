@@ -37,8 +37,8 @@ def site(plan: Plan) -> Settings:
         "yarn.nm.liveness-monitor.expiry-interval-ms": None if plan.vm else 30000,
         "yarn.nodemanager.webapp.address": f"0.0.0.0:${{env.WEB_PORT:-{port.nodemanager}}}",
         "yarn.nodemanager.webapp.rest-csrf.enabled": True,
-        "yarn.nodemanager.resource.memory-mb": plan.machine.node_memory,
-        "yarn.nodemanager.resource.cpu-vcores": plan.machine.cores,
+        "yarn.nodemanager.resource.memory-mb": plan.machine.node_memory or plan.containers.largest,
+        "yarn.nodemanager.resource.cpu-vcores": max(plan.machine.cores, plan.containers.most_cores),
         # A JVM reserves far more address space than it uses; resident memory is still checked.
         "yarn.nodemanager.vmem-check-enabled": False,
         "yarn.nodemanager.local-dirs": f"{DATA_DIR}/nodemanager/local",

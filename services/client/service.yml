@@ -1,6 +1,6 @@
 client:
   about: Where shells and the jobs' drivers run
   command: [edge-node]
-  resident: 450
+  resident: 464
   secrets: [results-password, results.cnf]
   keeps_data: true

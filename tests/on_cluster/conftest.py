@@ -1,46 +1,34 @@
 """One real cluster for the whole session, with a home and ports that are never the user's."""
 
 import os
-import socket
 from pathlib import Path
 
 import pytest
-import yaml
 
 from cluster.compose import image as images
 from cluster.home import Home
-from cluster.spec import Ports
+from tests.clusters import own_cluster
 from tests.conftest import Box
 
-
-def free_ports():
-    """A port for each key of the spec, with the next ones free too, for the workers."""
-    # Below the range from which the kernel picks ports for outgoing connections.
-    for first in range(21000, 30000, 100):
-        try:
-            for port in range(first, first + 100):
-                socket.create_server(("127.0.0.1", port)).close()
-        except OSError:
-            continue
-        return {name: first + 10 * n for n, name in enumerate(Ports.model_fields)}
-    pytest.fail("no run of 100 free ports")
+# `make test-work` has HBase and a second queue; `make test-cluster` has the default spec.
+QUEUES = {"yarn.scheduler.capacity.root.queues": "default,work"} | {
+    f"yarn.scheduler.capacity.root.{queue}.{key}": value
+    for queue in ("default", "work")
+    for key, value in {"capacity": 50, "maximum-capacity": 100, "user-limit-factor": 2}.items()
+}
+WORK = {"hbase": True, "overrides": {"capacity-scheduler.xml": QUEUES}}
 
 
 @pytest.fixture(scope="session")
-def cluster(tmp_path_factory):
+def cluster(request, tmp_path_factory):
     """The command, on a running cluster. HADOOPBOX_TEST_HOME names one to use while developing."""
     if kept := os.environ.get("HADOOPBOX_TEST_HOME"):
         yield Box(Path(kept))
         return
-    folder = tmp_path_factory.mktemp("cluster").resolve()
-    box = Box(folder / "home", folder / "spec.yml")
-    box.spec.write_text(yaml.safe_dump({"ports": free_ports()}))
-    try:
+    for_work = any(item.get_closest_marker("work") for item in request.session.items)
+    with own_cluster(tmp_path_factory.mktemp("cluster"), **(WORK if for_work else {})) as box:
         box("up")
         yield box
-    finally:
-        if Home(box.home).has_cluster:
-            box("destroy", "--yes")
 
 
 @pytest.fixture(scope="session")

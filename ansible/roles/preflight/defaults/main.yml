@@ -3,6 +3,9 @@
 preflight_command: "{{ hadoopbox_command | default([ansible_playbook_python, '-m', 'hadoopbox']) }}"
 preflight_hosts: "{{ query('inventory_hostnames', 'masters:workers') }}"
 
+preflight_limits:
+  ram_mib: "{{ [hadoopbox_ram_mib | default(2**30) | int, preflight_found.host.ram_mib] | min }}"
+
 preflight_access:
   host: "{{ ansible_host | default(inventory_hostname) }}"
   user: "{{ ansible_user | default('') }}"

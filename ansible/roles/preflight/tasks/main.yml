@@ -12,7 +12,7 @@
   ansible.builtin.set_fact:
     preflight_host:
       name: "{{ inventory_hostname }}"
-      facts: "{{ preflight_found.host }}"
+      facts: "{{ preflight_found.host | combine(preflight_limits) }}"
       access: "{{ preflight_access }}"
 
 - name: Check the hosts and the config, and export the bundle if it is new

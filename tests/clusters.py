@@ -1,0 +1,121 @@
+"""Real clusters for the tests, and what the tests measure on them."""
+
+import hashlib
+import json
+import socket
+import time
+from contextlib import contextmanager
+
+import pytest
+import yaml
+
+from cluster.compose import engine
+from cluster.home import Home
+from cluster.spec import Ports
+from tests.conftest import Box
+
+# One table or more from each job that the engines must agree on to the last digit.
+TABLES = ["weblog_daily", "search_top_keywords", "ads_daily", "ads_top", "recsys_evaluation"]
+
+
+def free_ports():
+    """A port for each key of the spec, with the next ones free too, for the copies."""
+    # Below the range from which the kernel picks ports for outgoing connections.
+    for first in range(21000, 30000, 200):
+        try:
+            for port in range(first, first + 200):
+                socket.create_server(("127.0.0.1", port)).close()
+        except OSError:
+            continue
+        return {name: first + 10 * n for n, name in enumerate(Ports.model_fields)}
+    pytest.fail("no run of 200 free ports")
+
+
+@contextmanager
+def own_cluster(folder, **spec):
+    """The command, with a home and ports that are never the user's. Nothing is started yet."""
+    box = Box(folder.resolve() / "home", folder.resolve() / "spec.yml")
+    box.spec.write_text(yaml.safe_dump({"ports": free_ports(), **spec}))
+    try:
+        yield box
+    finally:
+        if Home(box.home).has_cluster:
+            box("destroy", "--yes")
+
+
+def edit_spec(box, **changes):
+    box.spec.write_text(yaml.safe_dump(yaml.safe_load(box.spec.read_text()) | changes))
+
+
+def containers(box):
+    return engine.containers(Home(box.home).name)
+
+
+def resident_mib(box):
+    """The sum of every process's resident set, which counts shared pages more than once."""
+    listings = [c.top(ps_args="-o pid,rss")["Processes"] for c in containers(box).values()]
+    return sum(int(rss) for listing in listings for _, rss in listing) / 1024
+
+
+def sh(box, script, **options):
+    return box("shell", "bash", "-ec", script, **options).stdout
+
+
+def show(box, table, dataset="sample"):
+    return json.loads(box("show", table, "--dataset", dataset, "--format", "json").stdout)
+
+
+def sql(box, query):
+    return json.loads(box("sql", query, "--format", "json").stdout)
+
+
+def status(box):
+    return json.loads(box("status", "--format", "json", code=None).stdout)
+
+
+def wait_for(condition, seconds, what):
+    """Returns the seconds that it took."""
+    began = time.monotonic()
+    while not condition():
+        assert time.monotonic() - began < seconds, f"after {seconds} s, still not so: {what}"
+        time.sleep(1)
+    return time.monotonic() - began
+
+
+def wait_until_healthy(box, seconds=240):
+    return wait_for(lambda: status(box)["status"] == "healthy", seconds, "the cluster is healthy")
+
+
+def store_some_data(box):
+    """Files of many blocks, a Hive table with Chinese in it, and a job's results."""
+    sh(
+        box,
+        """mkdir -p /tmp/kept && cd /tmp/kept
+        for n in 1 2 3 4; do head -c 3000000 /dev/urandom > "文件 $n"; done; touch empty
+        hdfs dfs -D dfs.blocksize=1m -put -f /tmp/kept /""",
+    )
+    box(
+        "sql",
+        """drop table if exists default.kept;
+        create table default.kept (city string comment '城市') partitioned by (dt string);
+        insert into default.kept values ('北京', '2024-01-01'), ('上海😀', '2024-01-02')""",
+    )
+    box("run", "search")
+
+
+def checksum(box):
+    """Of all that `store_some_data` stored, read back through HDFS, Hive and MySQL."""
+    parts = [
+        sh(box, "hdfs dfs -cat '/kept/*' | sha256sum"),
+        sql(box, "select * from default.kept order by dt"),
+        show(box, "search_top_keywords"),
+    ]
+    assert len(parts[1]) == 2
+    assert len(parts[2]) == 100
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
+def assert_no_block_is_lost(box):
+    report = sh(box, "hdfs fsck /")
+    assert "is HEALTHY" in report
+    assert " ".join(report.split()).count("Missing blocks: 0") == 1
