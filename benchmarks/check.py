@@ -22,6 +22,8 @@ from cluster.config import render
 from cluster.spec import Spec
 
 RUNS = 11
+# An installed Python keeps its bytecode.
+ENVIRONMENT = {key: text for key, text in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
 
 
 def folders() -> dict[str, dict[str, str]]:
@@ -51,7 +53,7 @@ def timed(command: list[str]) -> tuple[float, float]:
     walls, cpus = [], []
     for _ in range(RUNS):
         cpu, start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
-        done = subprocess.run(command, capture_output=True, text=True)
+        done = subprocess.run(command, capture_output=True, text=True, env=ENVIRONMENT)
         walls.append(time.perf_counter() - start)
         cpus.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu)
         if not done.stdout:

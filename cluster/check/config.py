@@ -121,7 +121,8 @@ class Config:
         winners: dict[str, Entry] = {}
         for entry in document.entries:
             name = self.catalogue.canonical(entry.key)
-            if entry.raw and not (name in winners and winners[name].final):
+            counts = entry.raw or document.role not in roles.XML
+            if counts and not (name in winners and winners[name].final):
                 winners[name] = entry
         return winners
 

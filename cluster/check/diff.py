@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cluster.check import roles
 from cluster.check.config import Config, Host
-from cluster.check.finding import CheckError
+from cluster.check.finding import CheckError, printable
 from cluster.check.read.folders import read_paths
 from cluster.check.secrecy import masked
 from cluster.check.setting import Setting
@@ -19,7 +19,9 @@ class Side(NamedTuple):
     source: str | None
 
     def __str__(self) -> str:
-        return "(not set)" if self.value is None else f"{self.value}  ({self.source or 'default'})"
+        if self.value is None:
+            return "(not set)"
+        return printable(f"{self.value}  ({self.source or 'default'})")
 
 
 class Difference(NamedTuple):
@@ -36,7 +38,7 @@ def diff(a: Path, b: Path) -> list[Difference]:
     for role, key in sorted({*_keys(one), *_keys(other)}):
         first, second = one.seen_by(role, key), other.seen_by(role, key)
         if _meaning(first) != _meaning(second):
-            found.append(Difference(role, masked(key), _side(first), _side(second)))
+            found.append(Difference(role, printable(masked(key)), _side(first), _side(second)))
     hosts = [sorted({each.shown.lower() for each in side.workers}) for side in (one, other)]
     if hosts[0] != hosts[1]:
         sides = (

@@ -28,4 +28,13 @@ class Finding:
         return f"{self.file}:{self.line}" if self.line else self.file
 
     def __str__(self) -> str:
-        return f"{self.place}: {self.severity}: {self.message} [{self.rule}]\n    fix: {self.fix}"
+        lines = (
+            f"{self.place}: {self.severity}: {self.message} [{self.rule}]",
+            f"    fix: {self.fix}",
+        )
+        return "\n".join(map(printable, lines))
+
+
+def printable(text: str) -> str:
+    """Spells out what a terminal would obey or hide, such as an escape or a no-break space."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

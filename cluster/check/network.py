@@ -110,12 +110,12 @@ def _quorum(key: Key, text: str) -> None:
 
 def _uri(key: Key, text: str) -> None:
     scheme, authority, path = split_uri(text)
-    # Hadoop's Path escapes what follows the scheme's slash and knows Windows drives, but the
-    # NameNode's folders go straight to java.net.URI.
-    as_path = key.type in ("path", "folders") and not key.name.startswith("dfs.namenode.")
-    lenient = as_path and (path.startswith("/") or len(scheme) == 1)
-    if scheme and not lenient and re.search(r"[\s\\<>\"|^]", text):
-        raise BadValue("bad-uri", "has a space or another character that a URI cannot hold")
+    if scheme and re.search(r"[\s\\<>\"|^]", text):
+        # Hadoop's Path escapes what follows the scheme's slash, and knows Windows drives.
+        escaped = key.type in ("path", "folders") and (path.startswith("/") or len(scheme) == 1)
+        if not escaped or key.name.startswith("dfs."):
+            wanted = "has a space or another character that a URI cannot hold"
+            raise BadValue("bad-uri", wanted, fatal=not escaped)
     if re.match(r"(hdfs|file|thrift|qjournal|s3a)(//|:/+\w+://)|[^/:]*://?:", text):
         raise BadValue("bad-uri", "must start like scheme://host")
     if scheme == "file" and authority not in ("", "localhost"):

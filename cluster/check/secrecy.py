@@ -13,7 +13,9 @@ SECRET_KEY = re.compile(
 # Keys that speak of a secret without holding one.
 ABOUT_SECRET = re.compile(r"[.-](?:provider|provider\.path|class|file|enabled?|lifetime|interval)$")
 INSIDE = re.compile(
-    rf"((?:{WORDS}|sig|\bpass)[\w.-]{{0,40}}\s?[=:]).*|(://[^/:@\s]{{0,99}}:).*(?=@)|(thin:\w+/).*(?=@)",
+    rf"((?:{WORDS}|sig|\bpass)[\w.-]{{0,40}}\s?[=:]).*"
+    # The user:password@ of a URI, and Oracle's user/password@.
+    r"|(://[^/:@\s]{0,99}:|thin:\w+/).{0,500}(?=@)",
     re.IGNORECASE | re.DOTALL,
 )
 
@@ -24,4 +26,4 @@ def is_secret(key: str) -> bool:
 
 def masked(text: str) -> str:
     """Hides all that follows `password=`, since nothing tells where a password ends."""
-    return INSIDE.sub(lambda found: f"{found[1] or found[2] or found[3]}{HIDDEN}", text)
+    return INSIDE.sub(lambda found: f"{found[1] or found[2]}{HIDDEN}", text)

@@ -22,7 +22,8 @@ PLACEHOLDER = re.compile(
 STAND_IN = re.compile(r"[A-Z]{2,}_+[A-Z]{2,}|\$[A-Za-z_(]|^[A-Z]{6,}$|%[sd]")
 # Markers that YARN, MapReduce and Spark fill in when they start a container.
 MARKER = re.compile(r"\{\{[A-Z_]+\}\}|<(?:LOG_DIR|CPS|ADD_OPENS)>|%[A-Z_]+%")
-LAUNCH = re.compile(r"(?i)classpath|opts|options|env|path$|command|log\.url")
+# Keys whose value goes into a launch script, and keys whose value has a syntax of its own.
+LAUNCH = re.compile(r"(?i)(class|library.?)path|opts|options|env|command|log\.url")
 FREE_TEXT = re.compile(r"(?i)filter|pattern|regex|query|format|template|auth_to_local|rules|json")
 
 
@@ -43,6 +44,10 @@ class Setting:
     @property
     def written(self) -> bool:
         return self.line is not None
+
+    @property
+    def free_form(self) -> bool:
+        return bool(LAUNCH.search(self.key) or FREE_TEXT.search(self.key))
 
     @cached_property
     def placeholder(self) -> bool:

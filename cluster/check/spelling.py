@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from cluster.check import roles
-from cluster.check.catalogue import catalogue
+from cluster.check.catalogue import catalogue, plug_ins
 
 
 def closest(text: str, known: Iterable[str], slips: int = 2) -> str | None:
@@ -19,6 +19,13 @@ def closest(text: str, known: Iterable[str], slips: int = 2) -> str | None:
         text, known, scorer=OSA.distance, processor=str.lower, score_cutoff=slips
     )
     return best[0] if best else None
+
+
+def closest_class(name: str) -> str | None:
+    """A plug-in with nearly this name, or with this name in another package of the project."""
+    project, ending = ".".join(name.split(".")[:3]), name[name.rfind(".") :]
+    moved = (each for each in plug_ins() if each.startswith(project) and each.endswith(ending))
+    return closest(name, plug_ins()) or next(moved, None)
 
 
 def slip(name: str, role: str) -> str | None:

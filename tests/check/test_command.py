@@ -91,6 +91,11 @@ def test_secrets_are_never_printed(lines, folder):
             assert SECRET.lower() not in result.output.lower()
 
 
+def test_a_value_cannot_send_codes_to_the_terminal(folder):
+    text = run("check", folder("# zoo.cfg\ntickTime=\\u001b[2J\\ud800"), "--partial", code=1)
+    assert r"tickTime (\x1b[2J\ud800) must be" in text
+
+
 def test_diff_sees_through_spelling_order_and_defaults(folder):
     a = folder("# hdfs-site.xml\ndfs.block.size = 256m\ndfs.replication = 3\n# workers\na\nb")
     b = folder("# hdfs-site.xml\nsize = 268435456\ndfs.blocksize = ${size}\n# workers\nb\na")

@@ -18,6 +18,14 @@ def test_the_wrong_example_breaks_its_rule_and_the_right_one_does_not(rule, foun
     assert [str(each) for each in right if each.rule == rule or each.severity == "error"] == []
 
 
+@pytest.mark.parametrize("rule", PAGES)
+def test_partial_says_nothing_of_what_is_absent(rule, found):
+    for finding in found(PAGES[rule].wrong, partial=True):
+        assert finding.line or finding.rule == "unreadable-file"
+        assert "the default)" not in finding.message
+        assert "is not set" not in finding.message
+
+
 def test_every_rule_has_a_page():
     code = "".join(path.read_text() for path in (ROOT / "cluster/check").rglob("*.py"))
     named = re.findall(r'(?:BadValue|\.under|\.report|Finding)\(\s*"([a-z-]+)"', code)

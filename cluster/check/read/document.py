@@ -9,6 +9,7 @@ from cluster.check.finding import Finding, Severity
 # The largest real file, a full copy of Hive's defaults, has 0.4 MB and 1,400 keys.
 MAX_BYTES = 4 << 20
 MAX_ENTRIES = 20_000
+MAX_LINES = 150_000
 
 
 class Entry(NamedTuple):

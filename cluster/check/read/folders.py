@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cluster.check import roles
 from cluster.check.finding import CheckError
-from cluster.check.read.document import MAX_ENTRIES, Document
+from cluster.check.read.document import MAX_ENTRIES, MAX_LINES, Document
 from cluster.check.read.lines import read_properties, read_workers
 from cluster.check.read.site import read_site
 
@@ -47,7 +47,10 @@ def read_paths(paths: Iterable[Path]) -> list[list[Document]]:
 
 
 def parse(document: Document, data: bytes) -> Document:
-    if document.role in roles.XML:
+    if data.count(b"\n") > MAX_LINES or data.count(b"<") > MAX_LINES:
+        why = f"The file has more than the limit of {MAX_LINES:,} lines or tags."
+        document.refuse(document.file, why, "Check that this is the config file.")
+    elif document.role in roles.XML:
         read_site(document, data)
     elif b"\0" in data:
         why = "The file is not plain text (it may be UTF-16), so no daemon can read it."

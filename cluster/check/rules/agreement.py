@@ -106,6 +106,6 @@ def _zookeeper_clients(config: Config) -> Problems:
             yield warning(quorum, message, "Use ZooKeeper's client port, usually 2181.")
         elif one_each and hosts and ours:
             voters = {server.host for server in known if server.votes}
-            if not voters <= {each.host for each in addresses} <= hosts:
+            if not voters <= {each.host for each in addresses}:
                 message = f"{quorum} does not list the servers that zoo.cfg has."
                 yield warning(quorum, message, "List every server of the ensemble.")

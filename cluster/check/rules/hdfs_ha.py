@@ -1,5 +1,7 @@
 """NameNode high availability: each nameservice needs all of its parts."""
 
+import re
+
 from cluster.check.config import Config
 from cluster.check.network import split_address, split_uri
 from cluster.check.rules import Problems, error, rule, warning
@@ -114,12 +116,10 @@ def _failover(config: Config, service: str) -> Problems:
 @rule
 def fencing(config: Config) -> Problems:
     for methods, _ in config.matching(r"dfs\.ha\.fencing\.methods(\..+)?"):
-        lines = [line.strip() for line in methods.value.splitlines() if line.strip()]
-        names = [line.partition("(")[0] for line in lines if not line.startswith("#")]
-        known = ("shell", "sshfence", "powershell")
-        if any(
-            name not in known and not (name.startswith("org.") or name.count(".") > 1)
-            for name in names
+        lines = (line.partition("#")[0].strip() for line in methods.value.splitlines())
+        names = [line.partition("(")[0] for line in lines if line]
+        if not all(
+            re.fullmatch(r"shell|sshfence|powershell|\w+(\.[\w$]+)+", name) for name in names
         ):
             message = f"{methods.key} must have one of sshfence or shell(...) on each line."
             yield error(methods, message, "Put each method on its own line, with no commas.")

@@ -76,8 +76,7 @@ def jdbc_url(config: Config) -> Problems:
         yield from _server_url(config, kind, rest[2:])
     elif kind == "derby" and not rest.startswith("//"):
         message = f"{URL} is an embedded Derby, which only one process can have open."
-        report = warning if len(config["hive.metastore.uris"].items) > 1 else info
-        yield report(url, message, "Use MySQL or PostgreSQL for a shared metastore.")
+        yield warning(url, message, "Use MySQL or PostgreSQL for a shared metastore.")
 
 
 def _server_url(config: Config, kind: str, rest: str) -> Problems:

@@ -7,7 +7,7 @@ from cluster.check import roles
 from cluster.check.config import Config
 from cluster.check.rules import Problems, info, rule, warning
 from cluster.check.secrecy import masked
-from cluster.check.setting import Setting
+from cluster.check.setting import VARIABLE, Setting
 
 # Each costs milliseconds, and a file with more unknown keys than this is not a slip of the fingers.
 MAX_SUGGESTIONS = 200
@@ -50,7 +50,7 @@ def _unknown(config: Config) -> Iterator[Setting]:
 def misspelt_key(config: Config) -> Problems:
     """Also reports `unknown-key`, for those that resemble no key."""
     # A key that others refer to as ${key} is the user's own variable.
-    variables = {name for each in config.written for name in re.findall(r"\$\{(.*?)\}", each.raw)}
+    variables = {name for each in config.written for name in VARIABLE.findall(each.raw)}
     unknown = (setting for setting in _unknown(config) if setting.key not in variables)
     for count, setting in enumerate(unknown):
         # Imported here, since a clean folder never needs it.
@@ -98,11 +98,10 @@ def deprecated_key(config: Config) -> Problems:
 def removed_key(config: Config) -> Problems:
     for setting in config.written:
         key = setting.about
-        if (
-            key
-            and key.status == "removed"
-            and not (key.seen and config.catalogue.is_open(key.name))
-        ):
+        if key is None or key.status != "removed":
+            continue
+        # A key under an open prefix may have moved to a module that is not scanned.
+        if not (key.seen and config.catalogue.is_open(key.name)):
             last = f"; {key.seen.replace('-', ' ', 1)} still did" if key.seen else ""
             fix = f"Use {key.successor}." if key.successor else "Remove it, or ignore this rule."
             yield warning(setting, f"Current releases do not read {setting.key}{last}.", fix)

@@ -38,48 +38,44 @@ def _in_use(config: Config) -> bool:
 
 @rule
 def queue_capacity(config: Config) -> Problems:
-    # Hadoop ships this file, so it lies unread in many folders that use another scheduler.
-    fail = error if _in_use(config) else warning
-    legacy = not config[f"{PREFIX}.legacy-queue-mode.enabled"].off
     for queue, children in _tree(config):
-        share, most = _key(config, queue, "capacity"), _key(config, queue, "maximum-capacity")
-        for setting in (share, most):
-            number = _percent(setting)
-            if number is None and setting.value and not OTHER_SHARE.fullmatch(setting.value):
-                yield fail(setting, f"{setting} must be a plain percentage.", "Write it like 40.")
-            elif number is not None and not (
-                0 <= number <= 100 or (setting is most and number == -1)
-            ):
-                yield fail(
-                    setting, f"{setting} must be from 0 to 100.", "Write it as a percentage."
-                )
-        low, high = _percent(share), _percent(most)
-        if low is not None and high is not None and 0 <= high < low <= 100:
-            message = f"{most} is below {share}, so the queue can never have its share."
-            yield warning(most, message, f"Raise it to {low:g} or more.")
-        shares = [_key(config, child, "capacity") for child in children]
-        numbers = [0 if config.lacks(each.key) else _percent(each) for each in shares]
-        if not children or not legacy or None in numbers:
-            continue
-        total = sum(number or 0 for number in numbers)
-        may_be_zero = total == 0 and queue != "root"
-        if abs(total - 100) > 0.05 and not may_be_zero:
-            parts = ", ".join(
-                str(each) if each.written else f"{each.key} (not set)" for each in shares
-            )
-            listing = _key(config, queue, "queues")
-            message = f"The shares of {listing.key} add up to {total:g}, and must be 100: {parts}."
-            at = next((each for each in shares if not each.written), shares[-1])
-            yield fail(at, message, "Make the capacities of these queues add up to 100.")
-        for share in shares:
-            if config.lacks(share.key) and abs(total - 100) <= 0.05:
-                listing = _key(config, queue, "queues")
-                message = f"{share.key} is not set, so that queue of {listing.key} gets nothing."
-                yield warning(share, message, "Give the queue a share.")
+        for problem in (*_own_share(config, queue), *_shares_below(config, queue, children)):
+            # Hadoop ships this file, so it lies unread in many folders that use another scheduler.
+            yield problem if _in_use(config) else problem._replace(severity="warning")
     root = _key(config, "root", "queues")
-    if config.lacks(root.key):
+    if config.lacks(root.key) and _in_use(config):
         message = f"{root.key} is not set, and the ResourceManager does not start without queues."
         yield warning(root, message, "Set it to default, with a capacity of 100.")
+
+
+def _own_share(config: Config, queue: str) -> Problems:
+    share, most = _key(config, queue, "capacity"), _key(config, queue, "maximum-capacity")
+    for setting in (share, most):
+        if setting.value and _percent(setting) is None and not OTHER_SHARE.fullmatch(setting.value):
+            yield error(setting, f"{setting} must be a plain percentage.", "Write it like 40.")
+    low, high = _percent(share), _percent(most)
+    # Hadoop 3.5 starts with either of these, so neither is an error.
+    if high is not None and high != -1 and not 0 <= high <= 100:
+        yield warning(most, f"{most} must be from 0 to 100, or -1.", "Write it as a percentage.")
+    elif low is not None and high is not None and 0 <= high < low:
+        message = f"{most} is below {share}, so the queue can never have its share."
+        yield warning(most, message, f"Raise it to {low:g} or more.")
+
+
+def _shares_below(config: Config, queue: str, children: list[str]) -> Problems:
+    shares = [_key(config, child, "capacity") for child in children]
+    numbers = [0 if config.lacks(each.key) else _percent(each) for each in shares]
+    if not children or None in numbers or config[f"{PREFIX}.legacy-queue-mode.enabled"].off:
+        return
+    listing, total = _key(config, queue, "queues"), sum(number or 0 for number in numbers)
+    unset = [each for each in shares if not each.written]
+    if abs(total - 100) > 0.05 and (total or queue == "root"):
+        parts = ", ".join(str(each) if each.written else f"{each.key} (not set)" for each in shares)
+        message = f"The shares of {listing.key} add up to {total:g}, and must be 100: {parts}."
+        yield error((unset or shares)[-1], message, "Make these capacities add up to 100.")
+    elif unset:
+        message = f"{unset[0].key} is not set, so that queue of {listing.key} gets nothing."
+        yield warning(unset[0], message, "Give the queue a share.")
 
 
 @rule

@@ -23,6 +23,10 @@ UNSAFE = [
 # fmt: on
 
 
+def _kerberos(config: Config) -> bool:
+    return config["hadoop.security.authentication"].value.lower() == "kerberos"
+
+
 @rule
 def unsafe_setting(config: Config) -> Problems:
     for key, pattern, allows, safe in UNSAFE:
@@ -32,7 +36,7 @@ def unsafe_setting(config: Config) -> Problems:
     switch, admins = config["yarn.acl.enable"], config["yarn.admin.acl"]
     if switch.on and admins.value == "*":
         message = f"{admins} makes everyone an administrator, which undoes {switch}."
-        yield warning(admins, message, "Name the administrators.")
+        yield (warning if admins.written else info)(admins, message, "Name the administrators.")
 
 
 @rule
@@ -41,7 +45,9 @@ def proxy_user(config: Config) -> Problems:
         whom = config.first(f"{found[1]}.users", f"{found[1]}.groups")
         if hosts.value == "*" and whom.value == "*":
             message = f"{hosts.key} and {whom.key} let that user act as anyone, from any host."
-            yield warning(hosts, message, "Name the hosts that its service runs on.")
+            # Without Kerberos anyone can claim any name already, so this opens nothing more.
+            report = warning if _kerberos(config) else info
+            yield report(hosts, message, "Name the hosts that its service runs on.")
         elif config.lacks(whom.key):
             message = f"{hosts.key} allows nothing without {whom.key}."
             yield warning(hosts, message, f"Set {whom.key}.")
@@ -53,7 +59,7 @@ def proxy_user(config: Config) -> Problems:
 
 @rule
 def open_endpoint(config: Config) -> Problems:
-    if config["hadoop.security.authentication"].value.lower() == "kerberos":
+    if _kerberos(config):
         return
     keys = r"yarn\.resourcemanager\.(webapp\.address|hostname|bind-host)(\..+)?"
     for setting, found in config.matching(keys):
@@ -83,7 +89,7 @@ def clear_text_secret(config: Config) -> Problems:
 @rule
 def kerberos_incomplete(config: Config) -> Problems:
     switch = config["hadoop.security.authentication"]
-    if switch.value.lower() != "kerberos":
+    if not _kerberos(config):
         return
     for key in ("dfs.namenode.kerberos.principal", "yarn.resourcemanager.principal"):
         if config.lacks(key):

@@ -5,8 +5,9 @@ import re
 
 from cluster.check.config import Config
 from cluster.check.rules import Problems, culprit, error, info, rule, warning
-from cluster.check.values import JVM_SIZE
+from cluster.check.values import heap_bytes
 
+LEAST_BYTES = 450 << 20
 MASTER = re.compile(
     r"yarn|local(\[([0-9]+|\*)(\s*,\s*[0-9]+)?\])?|local-cluster\[.*\]|(k8s|mesos)://.+"
     r"|spark://([A-Za-z0-9.\[\]:-]+:[0-9]+(,|$))+"
@@ -38,13 +39,13 @@ def spark_master(config: Config) -> Problems:
 
 @rule
 def spark_jvm(config: Config) -> Problems:
-    memory = config["spark.driver.memory"]
-    if memory.written and memory.sound and not JVM_SIZE.fullmatch(memory.value):
+    memory, executor = config["spark.driver.memory"], config["spark.executor.memory"]
+    heap = heap_bytes(f"-Xmx{memory.value}")
+    if memory.written and memory.sound and (heap is None or heap < LEAST_BYTES):
         message = f"{memory} becomes -Xmx{memory.shown} in client mode, which Java refuses."
         report = warning if config["spark.submit.deployMode"].value == "cluster" else error
         yield report(memory, message, "End it in one letter, as in 512m or 2g.")
-    executor = config["spark.executor.memory"]
-    if executor.written and executor.sound and executor.value.isdigit() and len(executor.value) < 9:
+    if executor.sound and executor.value.isdigit() and int(executor.value) < LEAST_BYTES:
         message = f"{executor} has no unit, so Spark's check of the least memory takes it as bytes."
         yield error(executor, message, f"Write {executor.shown}m.").under("bad-unit")
     result = config["spark.driver.maxResultSize"]

@@ -1,5 +1,6 @@
 """Numbers that are valid, but look meant in another unit."""
 
+import math
 import re
 
 from cluster.check.catalogue import Key
@@ -9,20 +10,20 @@ from cluster.check.values import FLOAT, parse
 
 MEGABYTES = re.compile(r"(memory[.-]mb|allocation-mb|resource\.mb|container\.size)$")
 SHARE = re.compile(r"(?i)percent|fraction|pct|slowstart|memstore\.size$|ratio$")
+WAIT = re.compile(r"(?i)timeout|expiry|heartbeatInterval")
 # The unit and the believable values of keys whose default says too little.
 BELIEVABLE = {
     "tickTime": ("milliseconds", 100, 600_000),
     "initLimit": ("ticks", 1, 999),
     "syncLimit": ("ticks", 1, 999),
-    "minSessionTimeout": ("milliseconds", 100, 1e9),
-    "maxSessionTimeout": ("milliseconds", 1000, 1e9),
+    "minSessionTimeout": ("milliseconds", 100, math.inf),
+    "maxSessionTimeout": ("milliseconds", 1000, math.inf),
     "autopurge.purgeInterval": ("hours", 1, 1000),
     "fs.trash.interval": ("minutes", 1, 600_000),
-    "dfs.datanode.du.reserved": ("bytes", 2**17, 1e18),
+    "dfs.datanode.du.reserved": ("bytes", 2**17, math.inf),
     "dfs.namenode.safemode.threshold-pct": ("a fraction of 1", 0, 1),
     "yarn.nodemanager.disk-health-checker.min-healthy-disks": ("a fraction of 1", 0, 1),
     "yarn.log-aggregation.retain-seconds": ("seconds", 400, 4e8),
-    "spark.driver.memory": ("bytes by Spark before 3.1", 2**28, 1e18),
 }
 
 
@@ -35,25 +36,15 @@ def _believable(key: Key) -> tuple[str, float, float] | None:
     usual = parse(key, key.default) if re.fullmatch(r"[0-9.]+[a-z]*", key.default) else None
     if not usual:
         return None
-    if key.type == "float" and SHARE.search(key.name):
-        return (
-            ("percent", 1, 100)
-            if usual > 20
-            else ("a fraction of 1", 0, 1.5)
-            if usual <= 1
-            else None
-        )
-    if (
-        usual >= 2**20
-        and re.search("(?i)size|bytes|bandwidth", key.name)
-        and key.type != "duration"
-    ):
-        return None if key.unit else ("bytes", usual / 50_000, 1e19)
-    if key.type == "duration" and key.unit == "s":
+    if key.type == "float" and SHARE.search(key.name) and not 1 < usual <= 20:
+        return ("a fraction of 1", 0, 1.5) if usual <= 1 else ("percent", 1, 100)
+    if key.unit == "s":
         # `usual` is in milliseconds, so this is 500 times the default.
         return "seconds", 0, usual / 2
-    if usual >= 10_000 and re.search("(?i)timeout|expiry|heartbeatInterval", key.name):
-        return None if key.unit not in ("", "ms") else ("milliseconds", usual / 150, 1e19)
+    if not key.unit and usual >= 2**20 and re.search("(?i)size|bytes|bandwidth", key.name):
+        return "bytes", usual / 50_000, math.inf
+    if key.unit in ("", "ms") and usual >= 10_000 and WAIT.search(key.name):
+        return "milliseconds", usual / 150, math.inf
     return None
 
 

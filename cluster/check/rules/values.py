@@ -7,7 +7,7 @@ from cluster.check import roles
 from cluster.check.catalogue import plug_ins
 from cluster.check.config import MAX_SUBSTITUTIONS, Config
 from cluster.check.rules import Problem, Problems, error, rule, warning
-from cluster.check.setting import FREE_TEXT, HARMLESS, LAUNCH, VARIABLE, Setting
+from cluster.check.setting import FREE_TEXT, HARMLESS, VARIABLE, Setting
 from cluster.check.values import BadValue
 
 NUMERIC = ("int", "long", "float", "size", "duration", "port")
@@ -32,10 +32,9 @@ def bad_value(config: Config) -> Problems:
         if isinstance(fault, BadValue):
             # A value that another line replaces, or that nothing reads, stops no daemon.
             fatal = fault.fatal and key.status != "removed" and _in_force(config, setting)
-            default = (
-                f" Its default is {key.default}." if key.default and not setting.secret else ""
-            )
-            message, fix = f"{setting} {fault}.", f"Correct the value.{default}"
+            message, fix = f"{setting} {fault}.", "Correct the value."
+            if key.default and not setting.secret:
+                fix += f" Its default is {key.default}."
             yield Problem("error" if fatal else "warning", setting, message, fix, fault.rule)
         elif key.type in NUMERIC and not setting.text.strip() and _blank_is_read(setting):
             message = f"{setting.key} is blank, and must be a number."
@@ -71,23 +70,17 @@ def empty_value(config: Config) -> Problems:
 def stray_whitespace(config: Config) -> Problems:
     for setting in config.written:
         key, raw = setting.about, setting.raw
-        if not key or not raw.strip() or setting.role not in roles.XML:
+        if not key or not raw.strip() or setting.role not in roles.XML or setting.free_form:
             continue
-        if (
-            LAUNCH.search(key.name)
-            or FREE_TEXT.search(key.name)
-            or re.search("acl|admin", key.name)
-        ):
+        # In an access list, a space parts the users from the groups.
+        if re.search("acl|administrators", key.name):
             continue
+        split_as_is = key.type in ("list", "thrift") and ", " not in key.default
         lists = key.type in ("class", "folders", "quorum") and "," in raw
         if raw != raw.strip() and key.type not in TRIMMED and not lists:
             message = f"{setting.key} has white space around its value, which may be kept."
             yield warning(setting, message, "Write the value directly between its tags.")
-        elif (
-            key.type in ("list", "thrift")
-            and ", " not in key.default
-            and re.search(r"\s,|,\s", raw)
-        ):
+        elif split_as_is and re.search(r"\s,|,\s", raw):
             message = f"{setting.key} has white space beside a comma, which joins the next item."
             yield warning(setting, message, "Leave only commas between the items.")
 
@@ -98,11 +91,11 @@ def stray_character(config: Config) -> Problems:
         text = setting.raw.strip(" \t\r\n")
         if setting.secret or FREE_TEXT.search(setting.key) or not setting.about:
             continue
+        # The shell takes the quotes off a single Java option, but not off several.
+        quoted = re.fullmatch(r"([\"']).*\1", text) and (" -" in text or not setting.free_form)
         if found := LOOKALIKES.search(text):
             what = f"the character {unicodedata.name(found[0])}"
-        elif re.fullmatch(r"([\"']).*\1", text) and (
-            " -" in text or not LAUNCH.search(setting.key)
-        ):
+        elif quoted:
             what = "quotes around its value"
         elif setting.role not in roles.XML and re.search(r"\s#|[^,];$", text):
             what = "a comment or a semicolon after its value"
@@ -124,7 +117,7 @@ def placeholder(config: Config) -> Problems:
 def unresolved_variable(config: Config) -> Problems:
     for setting in config.written:
         names = [name for name in VARIABLE.findall(setting.text) if name not in HARMLESS]
-        if not names or LAUNCH.search(setting.key) or FREE_TEXT.search(setting.key):
+        if not names or setting.free_form:
             continue
         if len(config.expand(setting.raw, setting.role)[1]) > MAX_SUBSTITUTIONS:
             message = (
@@ -157,12 +150,8 @@ def misspelt_class(config: Config) -> Problems:
         for name in setting.items[:20]:
             if name in plug_ins() or (setting.about and name in setting.about.default):
                 continue
-            from cluster.check.spelling import closest
+            from cluster.check.spelling import closest_class
 
-            ending = name[name.rfind(".") :]
-            moved = (
-                each for each in plug_ins() if each.endswith(ending) and each[:17] == name[:17]
-            )
-            if meant := closest(name[:200], plug_ins()) or next(moved, None):
+            if meant := closest_class(name[:200]):
                 message = f"{setting.key} names the class {name}; did you mean {meant}?"
                 yield warning(setting, message, f"Write {meant}.")
