@@ -30,8 +30,7 @@ pytestmark = pytest.mark.cluster
 def site(cluster, cluster_page, tmp_path_factory):
     cli = Cli(cluster.home)
     inputs.load(cli, tmp_path_factory.mktemp("site"))
-    yield Site(cluster_page, cli)
-    cli("datasets", "drop", inputs.DATASET, "--yes")
+    return Site(cluster_page, cli)
 
 
 @pytest.fixture

@@ -90,7 +90,8 @@ def new_tab(chromium):
     yield new
     for tab in tabs:
         tab.page.close()
-    assert [fault for tab in tabs for fault in tab.faults] == []
+    faults = [fault for tab in tabs for fault in tab.faults]
+    assert not faults, faults
 
 
 @pytest.fixture

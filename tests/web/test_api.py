@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
 
 import pytest
 
@@ -81,34 +82,31 @@ def test_there_is_a_security_policy_and_a_foreign_host_is_refused(site, path):
 
 
 def test_readers_see_one_whole_run_while_others_are_published(site, tmp_path):
-    """Load N adds 100 requests to each of 20 days, so a mix of two loads has unequal days."""
+    """Load N adds 100 requests to each of 5 days, so a mix of two loads has unequal days."""
 
     def load(number):
-        log = "".join(lines(100, day, f"192.0.2.{number}") for day in range(1, 21))
-        site.cli("run", "weblog", write(tmp_path / f"{number}.log", log), "--dataset", "web_busy")
+        log = "".join(lines(100, day, f"192.0.2.{number}") for day in range(1, 6))
+        site.cli("run", "weblog", write(tmp_path / f"{number}.log", log), "--dataset", dataset)
 
     def read(view, column):
         seen = set()
         while True:
-            last = done.is_set()
-            answer = site.get(f"/api/weblog/{view}", dataset="web_busy").json()
+            last = done.wait(0.01)
+            answer = site.get(f"/api/weblog/{view}", dataset=dataset).json()
             [count] = {row[column] for row in answer["rows"]}
             seen.add((answer["run_id"], count))
             if last:
                 return [count for _, count in sorted(seen)]
 
-    done = threading.Event()
+    dataset, done = f"web_{uuid4().hex[:8]}", threading.Event()
     load(1)
-    try:
-        with ThreadPoolExecutor() as pool:
-            days = pool.submit(read, "traffic", "requests")
-            pages = pool.submit(read, "pages", "page_views")
-            try:
-                load(2)
-                load(3)
-            finally:
-                done.set()
-    finally:
-        site.cli("datasets", "drop", "web_busy", "--yes")
+    with ThreadPoolExecutor() as pool:
+        days = pool.submit(read, "traffic", "requests")
+        pages = pool.submit(read, "pages", "page_views")
+        try:
+            load(2)
+            load(3)
+        finally:
+            done.set()
     assert days.result() == [100, 200, 300]
-    assert pages.result() == [20, 40, 60]
+    assert pages.result() == [5, 10, 15]

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from jobs.results import embedded_url
 from tests.conftest import ROOT
 from tests.jobs.harness import Cli, lines, write
+from tests.web.serving import read_csv
 from web.app import create_app
 from web.pages import FILTERS, LANGUAGES, text
 from web.views import VIEWS
@@ -122,7 +123,8 @@ def test_the_manual_lists_every_view_with_its_columns(site):
     documented = dict(re.findall(r"^\| `/api/(\S+)` \|(.*)", manual, re.MULTILINE))
     assert documented.keys() == VIEWS.keys() == {path[5:] for path in site.get("/api").json()}
     for view, row in documented.items():
-        assert ", ".join(site.rows(view)[0]) in row, view
+        header, *_ = read_csv(site.get(f"/api/{view}.csv").content)
+        assert f"| {', '.join(header)} |" in row, view
 
 
 VALUES = st.one_of(
