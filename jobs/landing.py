@@ -171,17 +171,19 @@ class Landing:
             if differing[0][0].as_py():
                 continue
             if source.has_gaps:
-                piece, query = next(self._names), LINES_NOT_HELD.format(lines=self.table.name)
-                missing = self.run.sql(query, **sides)
-                self.new[piece] = self.run.fetch(f"select count(*) from ({missing})")[0][0].as_py()
-                self.run.build(
-                    self.table, query, partition=piece, shorter=copy.pieces, longer=source.pieces
-                )
-                self.run.counts.already_loaded -= self.new[piece]
-                source.pieces[piece] = {}
+                self._fill_gaps(source, copy)
             self._retire(copy, copy.pieces)
             return True
         return False
+
+    def _fill_gaps(self, source: Source, copy: Source) -> None:
+        query = LINES_NOT_HELD.format(lines=self.table.name)
+        missing = self.run.sql(query, shorter=copy.pieces, longer=source.pieces)
+        if count := self.run.fetch(f"select count(*) from ({missing}) as missing")[0][0].as_py():
+            piece = next(self._names)
+            self.run.build(self.table, missing, partition=piece)
+            self.run.counts.already_loaded -= count
+            self.new[piece], source.pieces[piece] = count, {}
 
     def _retire(self, source: Source, pieces: Iterable[str]) -> None:
         pieces = list(pieces)

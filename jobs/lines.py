@@ -15,6 +15,7 @@ from jobs.inputs import Input
 
 BLOCK_BYTES = 4 << 20
 LONGEST_LINE_BYTES = 16 << 20
+MAY_START_A_BLANK = np.isin(np.arange(256), [*range(ord(" ") + 1), *b',;|"'])
 NOT_TEXT = {
     b"PK\x03\x04": "a zip archive or a spreadsheet",
     b"BZh91AY": "a bzip2 file",
@@ -110,8 +111,8 @@ class LineReader:
         if not block.endswith(b"\n"):
             block += b"\n"
         ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
-        offsets = pa.py_buffer(np.concatenate([[0], ends]).astype(np.int32))
-        text = pa.StringArray.from_buffers(len(ends), offsets, pa.py_buffer(block))
+        offsets = np.concatenate([[0], ends]).astype(np.int32)
+        text = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(block))
         # A log that was truncated while it was being written starts with NULs.
         text = pc.ascii_trim(text, "\r\n\0\x1a")
         numbers = np.arange(len(text)) + self.line_number + 1
@@ -119,6 +120,9 @@ class LineReader:
         self._lines += len(text)
         self.counts.read += len(text)
         lines = pa.record_batch({"line_number": numbers, "text": text})
+        starts = np.frombuffer(block, np.uint8)[offsets[:-1]]
+        if not MAY_START_A_BLANK[starts].any():
+            return lines
         # A spreadsheet saves an empty row as its separators.
         blank = pc.match_substring_regex(text, r'^[\s,;|"]*$')
         self.counts.blank += blank.true_count

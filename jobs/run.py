@@ -92,7 +92,7 @@ class Run:
 
     def define(self, name: str, query: str | None = None, **parameters: object) -> None:
         """Make a view, by default from the SQL file of that name."""
-        self.warehouse.engine.define(name, self.sql(query or name, **parameters))
+        self.warehouse.define(name, self.sql(query or name, **parameters))
 
     def fetch(self, query: str, **parameters: object) -> pa.Table:
         """Bring a query's rows to this process. The query must bound their number."""

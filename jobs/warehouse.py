@@ -6,6 +6,7 @@
 import itertools
 import re
 from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
@@ -25,6 +26,7 @@ class Warehouse:
         self._names = (f"run={run_id}.{n}" for n in itertools.count(1))
         self._written: set[str] = set()
         self._attached: dict[str, list[str]] = {}
+        self._views: dict[str, set[str]] = {}  # and the names that each one reads
         self._only: dict[str, Collection[str]] = {}
 
     def declare(self, table: Table) -> dict[str, str]:
@@ -40,7 +42,7 @@ class Warehouse:
 
     def prepare(self, query: str) -> str:
         """Attach the tables that the query names. Each costs Spark a call, so none is early."""
-        for name in self.manifest.folders.keys() & set(re.findall(r"\w+", query.lower())):
+        for name in self.manifest.folders.keys() & self._names_in(query):
             stored = self.manifest.folders[name]
             folders = [stored[value] for value in stored if value in self._only.get(name, stored)]
             if self._attached.get(name) != folders:
@@ -48,6 +50,10 @@ class Warehouse:
                 self.engine.attach(self.manifest.tables[name], paths)
                 self._attached[name] = folders
         return query
+
+    def define(self, name: str, query: str) -> None:
+        self.engine.define(name, self.prepare(query))
+        self._views[name] = self._names_in(query)
 
     def write(
         self, table: Table, query: str, mapper: Mapper | None = None, partition: str | None = None
@@ -72,9 +78,14 @@ class Warehouse:
         with (
             self.engine.fs.open(f"{self.root}/{folder}/data.parquet", "wb") as file,
             pq.ParquetWriter(file, schema, use_dictionary=False, write_statistics=False) as writer,
+            ThreadPoolExecutor(1) as background,
         ):
+            # Each batch is compressed while the next is being read.
+            writing = background.submit(lambda: None)
             for batch in batches:
-                writer.write(batch.select(schema.names).cast(schema))
+                writing.result()
+                writing = background.submit(writer.write, batch.select(schema.names).cast(schema))
+            writing.result()
         return {partition or WHOLE: folder}
 
     def save(self, name: str, content: bytes) -> None:
@@ -106,6 +117,10 @@ class Warehouse:
         found = {folder for table in self._list("") for folder in self._list(table)}
         self._delete(found - used)
         self._delete(path for path in self.manifest.retired if _run_folder(path) in used)
+
+    def _names_in(self, query: str) -> set[str]:
+        words = set(re.findall(r"\w+", query.lower()))
+        return words.union(*(self._views.get(word, ()) for word in words))
 
     def _new_folder(self, table: Table, partition: str | None) -> str:
         folder = f"{table.name}/{next(self._names)}"

@@ -1,10 +1,11 @@
 """DuckDB in this process, over Parquet on the local disk."""
 
-import os
+import glob
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import duckdb
@@ -13,10 +14,11 @@ from fsspec.implementations.local import LocalFileSystem
 
 from jobs.engines import Mapper
 from jobs.engines.dialect import MACROS, translate, translate_queries
+from jobs.engines.parquet import PartitionedWriter
 from jobs.errors import BadInput
 from jobs.tables import Table
 
-THREADS = min(os.cpu_count() or 1, 8)
+THREADS = min(pa.cpu_count(), 8)
 MEMORY_PER_THREAD_MB = 400  # what a query needs beyond this goes to disk
 BATCH_ROWS = 50_000
 
@@ -45,9 +47,10 @@ class Embedded:
         if not files:
             return self.lend(table.name, table.arrow.empty_table())
         columns = ", ".join(f'"{name}"' for name in table.types)
+        paths = ", ".join(_quoted(glob.escape(file)) for file in files)
         self._db.execute(
             f'create or replace view "{table.name}" as select {columns} from read_parquet('
-            f"[{', '.join(map(_quoted, files))}], hive_partitioning = {bool(table.partition)}, "
+            f"[{paths}], hive_partitioning = {bool(table.partition)}, "
             "hive_types_autocast = false)"
         )
         return None
@@ -71,7 +74,9 @@ class Embedded:
     def write(self, query: str, table: Table, folder: str, mapper: Mapper | None = None) -> None:
         Path(folder).mkdir(parents=True)
         if mapper:
-            self._write_batches(self._map(query, table, mapper), table, folder)
+            with closing(PartitionedWriter(Path(folder), table)) as writer:
+                for batch in self._map(query, table, mapper):
+                    writer.write(batch)
             return
         layout = f'partition_by ("{table.partition}")' if table.partition else "per_thread_output"
         self._db.execute(
@@ -89,22 +94,6 @@ class Embedded:
     def close(self) -> None:
         self._db.close()
         self._spill.cleanup()
-
-    def _write_batches(self, batches: Iterator[pa.RecordBatch], table: Table, folder: str) -> None:
-        """Arrow's writer takes a quarter of the time of DuckDB's here, and far less memory."""
-        from pyarrow import dataset
-
-        dataset.write_dataset(
-            batches,
-            folder,
-            schema=table.arrow,
-            format="parquet",
-            file_options=dataset.ParquetFileFormat().make_write_options(write_statistics=False),
-            partitioning=[table.partition] if table.partition else None,
-            partitioning_flavor="hive" if table.partition else None,
-            max_partitions=BATCH_ROWS,
-            max_open_files=200,  # macOS allows a process 256
-        )
 
     def _map(self, query: str, table: Table, mapper: Mapper) -> Iterator[pa.RecordBatch]:
         def apply(batch: pa.RecordBatch) -> pa.RecordBatch:

@@ -34,6 +34,8 @@ TIME = re.compile(
     r"(?:(\d{4})(?:(\d\d)(\d\d)|[-/.](\d\d?)[-/.](\d\d?))[ T]?)?"
     r"(?:(?<=\d{8})(\d\d)(\d\d)(\d\d)|(\d\d?):(\d\d)(?::(\d\d))?)(?:\.\d+)?"
 )
+# A whole number as spreadsheets write it. A time with fewer digits has lost its seconds.
+AS_FLOAT = re.compile(r"\d{1,14}\.0+|\d\.\d{13}[eE]\+13")
 WHEN = pa.struct({"day": pa.string(), "second": pa.int32()})
 
 
@@ -50,6 +52,7 @@ def parse(lines: pa.RecordBatch) -> pa.RecordBatch:
 
 def _read(text: pa.Array, given_day: pa.Array) -> pa.RecordBatch:
     time, user, keyword, fourth, fifth, sixth, _ = split(text, "\t", 7)
+    user, keyword = pc.ascii_trim_whitespace(user), pc.ascii_trim_whitespace(keyword)
     day, second = each_distinct(time, _day_and_second, WHEN).flatten()
     # The 2008 form has rank and order in one field, no date, and brackets round the keyword.
     rank, order = split(fourth, " ", 2)
@@ -57,7 +60,8 @@ def _read(text: pa.Array, given_day: pa.Array) -> pa.RecordBatch:
     bracketed = pc.and_(pc.starts_with(keyword, "["), pc.ends_with(keyword, "]"))
     bracketed = pc.and_(bracketed, pc.or_(order.is_valid(), day.is_null()))
     if bracketed.true_count:
-        keyword = pc.if_else(bracketed, pc.utf8_slice_codeunits(keyword, 1, -1), keyword)
+        inside = pc.ascii_trim_whitespace(pc.utf8_slice_codeunits(keyword, 1, -1))
+        keyword = pc.if_else(bracketed, inside, keyword)
     order = pc.coalesce(order, fifth)
     result_rank, click_order = whole_number(rank, 9), whole_number(order, 9)
     day = pc.coalesce(day, given_day)
@@ -118,6 +122,9 @@ def _as_sogou_wrote_it(line: str, header: str) -> str:
             del cells[4]
     while cells and not cells[0]:
         del cells[0]
+    for at, cell in enumerate(cells):
+        if at not in (1, 2) and AS_FLOAT.fullmatch(cell):
+            cells[at] = str(round(float(cell)))
     return "\t".join(cell.replace("\t", " ") for cell in cells)
 
 

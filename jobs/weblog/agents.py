@@ -1,6 +1,7 @@
 """Who sent a request: a bot from the public crawler-user-agents list, or a browser."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 import pyarrow as pa
@@ -22,15 +23,30 @@ BROWSERS = {
     "Android Browser": r"Android.*Safari/",
     "Safari": r"Safari/|iPhone|iPad",
 }
+KIND = pa.struct({"bot": pa.string(), "browser": pa.string()})
+MOST_REMEMBERED = 100_000
+
+# The list has 1,500 patterns, and most agents come back in every batch.
+_remembered: dict[str, tuple[str | None, str]] = {}
 
 
 def describe(agents: pa.Array) -> pa.StructArray:
-    """The bot, as the part of the agent that the list matched, or null; and the browser."""
+    """For distinct agents: the part that names a bot, or null; and the browser."""
+    found = {agent: _remembered.get(agent) for agent in agents.to_pylist()}
+    if new := [agent for agent, kind in found.items() if kind is None]:
+        kinds = dict(zip(new, _classify(pa.array(new)), strict=True))
+        found.update(kinds)
+        if len(_remembered) < MOST_REMEMBERED:
+            _remembered.update(kinds)
+    return pa.array(found.values(), KIND)
+
+
+def _classify(agents: pa.Array) -> Iterator[tuple[str | None, str]]:
     found = pc.struct_field(pc.extract_regex(agents, _bot_pattern()), "bot")
     bot = pc.utf8_slice_codeunits(pc.utf8_trim(found, " /;("), 0, 100)
     matches = (pc.match_substring_regex(agents, pattern) for pattern in BROWSERS.values())
     browser = pc.case_when(pc.make_struct(*matches), *BROWSERS, "Other")
-    return pc.make_struct(bot, browser, field_names=["bot", "browser"])
+    return zip(bot.to_pylist(), browser.to_pylist(), strict=True)
 
 
 @cache

@@ -78,6 +78,7 @@ def _recognise(text: pa.Array) -> pa.RecordBatch:
 
 
 def _read_line(line: str) -> Fields:
+    line = combined.COLOUR.sub("", line).replace("\xa0", " ")  # from a terminal or a web page
     return json_lines.read_line(line) if json_lines.START.match(line) else combined.read_line(line)
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from jobs import lines as reading
 from jobs.inputs import Input
-from tests.jobs.harness import line, lines, write
+from tests.jobs.harness import Cli, line, lines, write
 
 
 def read(content, encoding=None):
@@ -47,6 +47,12 @@ def test_folders_globs_and_hidden_files(cli, tmp_path):
     write(tmp_path / "logs [x]/.DS_Store", b"\0\1")
     assert "3 lines read = 3 loaded" in cli("run", "weblog", tmp_path / "logs [x]").stdout
     assert "2 lines read" in cli("run", "weblog", tmp_path / "**/*.gz").stdout
+
+
+def test_a_home_may_have_glob_characters_in_its_name(tmp_path):
+    cli = Cli(tmp_path / "it's [a] home*")
+    cli("run", "weblog", write(tmp_path / "a.log", lines(2)))
+    assert cli.requests() == {"2025-03-10": 2}
 
 
 def test_rejects_say_where_and_why(cli, tmp_path):

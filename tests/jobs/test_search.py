@@ -40,6 +40,7 @@ def query(keyword, user="u", time="20111230090005", rank=1, site="a.example"):
         "\t".join(f'"{cell}"' for cell in CELLS),
         "\t".join(f" {cell} " for cell in CELLS),
         ",".join(CELLS),
+        "2.0111230090005E+13\t007 \t 天气 预报 \t3.0\t1.0\thttp://a.example/x",
         "; ".join(CELLS),
         "09:00:05\t007\t[天气 预报]\t3 1\ta.example/x",
         "09:00:05\t007\t[天气 预报]\t3\t1\ta.example/x",
@@ -49,7 +50,7 @@ def test_forms_of_one_row(text):
     assert parsed(text) == ROW
 
 
-@pytest.mark.parametrize("keyword", ['"exact phrase"', "[live]", "a+b", " a ", "NULL", "a,b;c"])
+@pytest.mark.parametrize("keyword", ['"exact phrase"', "[live]", "a+b", "a  b", "NULL", "a,b;c"])
 def test_a_keyword_is_kept_as_typed(keyword):
     assert parsed(query(keyword).rstrip("\n"))["keyword"] == keyword
     assert parsed(f"09:00:05\tu\t[{keyword}]\t1 1\tx")["keyword"] == keyword

@@ -25,6 +25,7 @@ SYSLOG = re.compile(
     r"(?:(?:\S+ +){0,2}\S*[^:\s]: +|.*?(?=(?:\S+ +){2}\S+ *$))"
     r"|\S+ +\| "  # as `docker compose logs` prints it
 )
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
 WHO = pa.struct({"site": pa.string(), "client": pa.string()})
 
 
@@ -72,6 +73,7 @@ def read_line(line: str) -> Fields:
 @lru_cache(1 << 17)
 def site_and_client(who: str) -> tuple[str | None, str | None]:
     """Read what stands before the time: `[syslog prefix] [site] client [ident user]`."""
+    who = COLOUR.sub("", who)
     if prefix := SYSLOG.match(who):
         who = who[prefix.end() :]
     first, second, *others = [*re.sub(r"\s*,\s*", ",", who).split(), "-", "-"]

@@ -25,12 +25,14 @@ KEYS = {
     "forwarded": "httpxforwardedfor xforwardedfor forwardedfor xff requestheadersxforwardedfor",
 }
 START = re.compile(r'(?:[^"{]*\s)?\{\s*"')  # a syslog prefix may come first
-_DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
+_DECODER = json.JSONDecoder(strict=False, parse_float=lambda n: n.removesuffix(".0"), parse_int=str)
 
 
 def read_line(line: str) -> Fields:
     # Without `escape=json`, Nginx writes \x22, which is not JSON.
     line = re.sub(r"\\(\\|x)", _keep_as_text, line) if "\\x" in line else line
+    if line.endswith(",}"):  # a slip in a hand-written log_format
+        line = line[:-2] + "}"
     try:
         record, _ = _DECODER.raw_decode(line, line.index("{"))
         values: dict[str, str] = {}
