@@ -20,6 +20,10 @@ QUERIES = Table(
 )
 DAILY = Table("search_daily", "day string, searches bigint, users bigint", "day", published=True)
 # Distinct users cannot be added across days, so these are counted over all days each time.
+COUNTS = (
+    Table("keyword_counts", "keyword string, searches bigint"),
+    Table("user_counts", "searches bigint, users bigint"),
+)
 OVERALL = (
     Table(
         "search_top_keywords",
@@ -49,7 +53,7 @@ def drop_days(run: Run, days: list[str]) -> None:
 def _aggregate(run: Run, days: set[str]) -> None:
     with run.step("aggregate"):
         run.build(DAILY, replacing=days, days=days)
-        for table in OVERALL:
+        for table in (*COUNTS, *OVERALL):
             run.build(table)
 
 

@@ -1,8 +1,7 @@
 -- One row for each of the 100 most searched keywords. Users are counted for those alone.
 with top as (
-    select keyword, count(*) as searches
-    from search_queries
-    group by keyword
+    select keyword, searches
+    from keyword_counts
     order by searches desc, keyword
     limit 100
 ),

@@ -1,5 +1,6 @@
 -- One row.
 select
-    (select count(*) from search_queries) as searches,
-    (select count(distinct user_id) from search_queries) as users,
-    (select count(distinct keyword) from search_queries) as keywords
+    coalesce(sum(searches * users), 0) as searches,
+    coalesce(sum(users), 0) as users,
+    (select count(*) from keyword_counts) as keywords
+from user_counts

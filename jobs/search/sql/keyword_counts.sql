@@ -1,0 +1,4 @@
+-- One row per keyword.
+select keyword, count(*) as searches
+from search_queries
+group by keyword
