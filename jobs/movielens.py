@@ -117,5 +117,5 @@ def read_films(run: Run, files: Files) -> Iterator[pa.RecordBatch]:
 
 
 def _spelled(genres: str) -> str:
-    names = (re.sub(r"\W+", "_", g.replace("'", "").strip()) for g in re.split("[|,;/]", genres))
+    names = (re.sub(r"\W+", "_", re.sub("['’]", "", g).strip()) for g in re.split("[|,;/]", genres))
     return "|".join(dict.fromkeys(filter(None, map(str.lower, names))))

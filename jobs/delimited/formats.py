@@ -103,7 +103,11 @@ def _without_header(format: Format, lines: list[str]) -> Layout:
     def fitting(separator: str) -> int:
         return sum(len(cells(line, separator)) in widths for line in lines)
 
-    return Layout(max(SEPARATORS, key=fitting), columns, len(columns))
+    separator = max(SEPARATORS, key=fitting)
+    # A title that is padded with separators would pass for a row with only an ID.
+    filled = [cell for cell in cells(lines[0], separator) if cell.strip()]
+    has_title = len(filled) == 1 and " " in filled[0].strip() and len(lines) > 1
+    return Layout(separator, columns, len(columns), lines_to_skip=int(has_title))
 
 
 def _plain(name: str) -> str:

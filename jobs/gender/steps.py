@@ -135,8 +135,10 @@ def _top_features(run: Run, members: Members, users: pa.RecordBatch) -> Iterator
 
 
 def _predict(run: Run, model: Model, census: Census, day: str) -> None:
-    run.warehouse.declare(tables.SCORES)
-    for part in hash_ranges(census[None]["films"]) if census[None]["active"] else ():
+    parts = list(hash_ranges(census[None]["films"])) if census[None]["active"] else []
+    if not parts:
+        run.put(tables.SCORES, [], "none")
+    for part in parts:
         run.define("chosen_users", "undeclared_users", **part)
         run.build(tables.SCORES, "features", mapper=model.score, partition=part["low"])
     threshold = run.options["threshold"]

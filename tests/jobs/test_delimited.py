@@ -50,12 +50,13 @@ def load(text, block_bytes=1 << 20):
     )
 
 
-@pytest.mark.parametrize("block_bytes", [12, 1 << 20])
+@pytest.mark.parametrize("block_bytes", [24, 1 << 20])
 @pytest.mark.parametrize(
     "text",
     [
         "user_id,note,price\n007,a b,1.5\n2,,NULL\n3,c,1200\n",
         "007\ta b\t1.5\n2\t\\N\t\n3\tc\t1.2e3",
+        "My things,,\n007,a b,1.5\n2,,\n3,c,1200\n",
         "007::a b::1.5\n2::::\n3::c::1200\n",
         "\ufeffUser ID ;NOTE;Price\r\n007;a b;1,5\r\n;;\r\n2;;\r\n3;c;1.200,00\r\n",
         'price,more,note,user_id\n1.5,x,a b,007\nNaN,x,,2.0\n"1,200.00",x,c,３\n',

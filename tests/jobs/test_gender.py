@@ -197,9 +197,14 @@ def test_events_and_profiles_are_cleaned(again, site):
         site / "more",
         "x\tF\t2025-03-02\nx\tM\t2025-03-01\ny\tM\ny\tfemale\nidle\t\nz\tnon-binary\n",
     )
+    edit(site / "films.tsv", lambda lines: [*lines, '9999\t"Two', 'lines"\tDrama'])
     done = again("run", "gender", site, "--day", DAY, "--saved-model")
     assert "6 of the loaded events came from crawlers" in done.stdout
-    assert [row["reason"] for row in again.show("rejects")] == ["no user_id", "no movie_id"]
+    assert [row["reason"] for row in again.show("rejects")] == [
+        "no user_id",
+        "no movie_id",
+        *["a line break inside a quoted title"] * 2,
+    ]
     found = predictions(again)
     assert found.keys() - genders(site).keys() == {"person", "seeker", "idle", *"abcdxyz"}
     assert found["a"]["male_prob"] == found["b"]["male_prob"]

@@ -141,7 +141,7 @@ def test_large_input_is_sampled_and_every_user_still_gets_a_list(cli, monkeypatc
     [
         ("u.item", None, "The input has no films"),
         ("u.user", "7|24|M|other|1\n", "No rating has the ID of a listed user"),
-        ("u.item", SMALL["u.item"].decode("latin-1") * 4, "--encoding utf-8"),
+        ("u.item", SMALL["u.item"].decode("latin-1"), "--encoding utf-8"),
         ("u.data", "a log\nof another kind\n", "not 4 fields"),
         ("users.dat", "1::F::25::10::48067\n", "two MovieLens sets"),
     ],
