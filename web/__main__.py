@@ -16,7 +16,8 @@ def main() -> None:
         url = url.set(password=Path(password_file).read_text().strip())
     hosts = os.environ.get("HADOOPBOX_WEB_HOSTS", "").replace(",", " ").split()
     links = json.loads(os.environ.get("HADOOPBOX_WEB_LINKS", "{}"))
-    serve(create_app(url, hosts, links), os.environ.get("HADOOPBOX_WEB_BIND", "127.0.0.1:8050"))
+    app = create_app(url, hosts, links, os.environ.get("HADOOPBOX_HBASE"))
+    serve(app, os.environ.get("HADOOPBOX_WEB_BIND", "127.0.0.1:8050"))
 
 
 if __name__ == "__main__":

@@ -12,22 +12,21 @@ from web.parameters import Parameters
 from web.problems import Problem
 from web.source import Rows, Source
 from web.view import View
-from web.views import VIEWS
+from web.views import VIEWS, client
 
 api = Blueprint("api", __name__, url_prefix="/api")
 
 
 @api.get("", strict_slashes=False)
 def index() -> Response:
-    return jsonify({f"/api/{name}": view.parameters.names() for name, view in VIEWS.items()})
+    return jsonify({f"/api/{name}": view.parameters.names() for name, view in _views().items()})
 
 
 @api.get("/<path:address>")
 def answer(address: str) -> Response:
     name = address.removesuffix(".csv")
-    if name not in VIEWS:
+    if not (view := _views().get(name)):
         raise Problem(404, "not_found", "There is no such view. /api lists them.")
-    view = VIEWS[name]
     about, rows = _read(view, name.rpartition("/")[0], view.parameters.read(request.args))
     if name == address:
         return jsonify(**about, rows=[dict(zip(rows.columns, r, strict=True)) for r in rows.values])
@@ -36,6 +35,10 @@ def answer(address: str) -> Response:
     filename = f"{'-'.join(filter(None, words))}.csv"
     response.headers.set("Content-Disposition", "attachment", filename=filename)
     return response
+
+
+def _views() -> dict[str, View]:
+    return VIEWS | client.VIEWS if current_app.config["HBASE"] else VIEWS
 
 
 def _read(view: View, job: str, wanted: Parameters) -> tuple[dict[str, Any], Rows]:

@@ -37,9 +37,13 @@ class Json(DefaultJSONProvider):
 
 
 def create_app(
-    url: str | sa.URL, hosts: Sequence[str] = (), links: Mapping[str, str] | None = None
+    url: str | sa.URL,
+    hosts: Sequence[str] = (),
+    links: Mapping[str, str] | None = None,
+    hbase: str | None = None,
 ) -> Flask:
-    """`hosts` are accepted beside loopback's names; `links` are the cluster's pages, by title."""
+    """`hosts` are accepted beside loopback's names; `links` are the cluster's pages, by title;
+    `hbase` is the Thrift gateway's host and port."""
     url = sa.make_url(url)
     if url.get_backend_name() == "mysql":
         url = url.update_query_dict(MYSQL_TIMEOUTS)
@@ -49,6 +53,7 @@ def create_app(
     # A page elsewhere could otherwise read this one by pointing its own name at 127.0.0.1.
     app.config["TRUSTED_HOSTS"] = ["localhost", "127.0.0.1", *hosts]
     app.config["LINKS"] = dict(links or {})
+    app.config["HBASE"] = hbase
     app.extensions["results"] = Results(url)
     app.register_blueprint(api)
     app.register_blueprint(pages.pages)

@@ -11,7 +11,7 @@ from werkzeug.datastructures import MultiDict
 
 from web.parameters import Parameters
 from web.problems import BadParameter, Problem
-from web.views import ads, gender, recsys, weblog
+from web.views import ads, client, gender, recsys, weblog
 
 LANGUAGES = ("en", "zh")
 YEAR = 365 * 24 * 3600
@@ -37,19 +37,24 @@ FILTERS: dict[str, type[Parameters]] = {
     "gender": GenderFilters,
     "recsys": recsys.OneUser,
 }
+HBASE_FILTERS: dict[str, type[Parameters]] = {"client": client.OneClient}
 
 pages = Blueprint("pages", __name__)
 
 
 @pages.get("/", defaults={"name": "overview"})
-@pages.get(f"/<any({', '.join(FILTERS)}):name>")
+@pages.get(f"/<any({', '.join(FILTERS | HBASE_FILTERS)}):name>")
 def page(name: str) -> Response:
+    if not (filters := _filters().get(name)):
+        raise Problem(
+            404, "not_found", "This page needs HBase. Without it, use `hadoopbox lookup`."
+        )
     chosen = request.args.get("lang")
     if chosen and chosen not in LANGUAGES:
         raise BadParameter("lang", f"should be {' or '.join(LANGUAGES)}")
     # Unlike the API, a page lets other parameters be: chat and mail programs add their own.
-    known = FILTERS[name].names()
-    FILTERS[name].read(MultiDict([p for p in request.args.items(multi=True) if p[0] in known]))
+    known = filters.names()
+    filters.read(MultiDict([p for p in request.args.items(multi=True) if p[0] in known]))
     response = make_response(render(name))
     if chosen:
         response.set_cookie("hadoopbox_lang", chosen, max_age=YEAR, httponly=True, samesite="Lax")
@@ -64,7 +69,11 @@ def render(name: str | None, problem: Problem | None = None) -> str:
         "links": current_app.config["LINKS"],
         "problem": problem and problem.body,
     }
-    return render_template("page.html", language=language, names=FILTERS, frame=frame, **frame)
+    return render_template("page.html", language=language, names=_filters(), frame=frame, **frame)
+
+
+def _filters() -> dict[str, type[Parameters]]:
+    return FILTERS | HBASE_FILTERS if current_app.config["HBASE"] else FILTERS
 
 
 def _language() -> str:

@@ -25,7 +25,9 @@ def web(context: Context, port: int, engine: str | None) -> None:
 
     client = context.client(engine)
     if client:
-        app = create_app(client.results_url(), links=client.links)
+        gateway = client.home.state().ports.get("thrift")
+        hbase = f"127.0.0.1:{client.node.local_port(gateway)}" if gateway else None
+        app = create_app(client.results_url(), links=client.links, hbase=hbase)
     else:
         app = create_app(embedded_url(context.home / "embedded"))
     # Listening first makes the address true once printed, and a taken port one plain message.

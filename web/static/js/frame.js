@@ -4,6 +4,9 @@ export const { page, text, links, problem } = JSON.parse(
   document.getElementById("frame").textContent,
 );
 
+// The job whose results the page shows.
+export const job = page === "client" ? "weblog" : page;
+
 export function say(key, values = {}) {
   return text.ui[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }

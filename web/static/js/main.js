@@ -5,7 +5,7 @@ import { drawCharts } from "./charts/host.js";
 import { picker } from "./controls.js";
 import { h, icon, present } from "./dom.js";
 import { filters, fresh, go, pointLinks } from "./filters.js";
-import { page, problem, say } from "./frame.js";
+import { job, page, problem, say } from "./frame.js";
 import { OUTAGES, nothingYet, refusal } from "./notices.js";
 
 const PULSE_MS = 3000;
@@ -19,7 +19,7 @@ let latest = 0; // a drawing that finishes after a later one began is thrown awa
 function datasetControls(published, dataset) {
   const names = [...new Set([...published.map((row) => row.dataset), dataset])].filter(present);
   const shown = published.filter(
-    (row) => row.dataset === dataset && [row.job, "overview"].includes(page),
+    (row) => row.dataset === dataset && [row.job, "overview"].includes(job),
   );
   const pick = (name) => go(fresh(location.pathname, { dataset: name }));
   return [
@@ -39,7 +39,7 @@ function datasetControls(published, dataset) {
 async function build({ get, runs }) {
   const { rows: published } = await get("datasets");
   const { default: draw } = await import(`./pages/${page}.js`);
-  const own = published.filter((row) => [row.job, "overview"].includes(page));
+  const own = published.filter((row) => [row.job, "overview"].includes(job));
   const dataset = filters().dataset ?? own[0]?.dataset;
   const jobs = own.filter((row) => row.dataset === dataset).map((row) => row.job);
   const within = (view, parameters) => get(view, { dataset, ...parameters });

@@ -2,7 +2,7 @@
 
 import { h, icon } from "./dom.js";
 import { fresh, filters, withQuery } from "./filters.js";
-import { page, say, text } from "./frame.js";
+import { job, page, say, text } from "./frame.js";
 
 function notice(key, picture, ...more) {
   const [title, advice] = text.notices[key] ?? text.notices.other;
@@ -23,19 +23,24 @@ function notice(key, picture, ...more) {
 // A name from the URL goes into a command only if a shell would take it as one plain word.
 const plain = (word) => (/^\w[\w.-]*$/.test(word) ? word : "NAME");
 
-export function runCommand(job, dataset) {
+export function runCommand(name, dataset) {
   const own = dataset && dataset !== "sample";
-  return h("code", {}, `hadoopbox run ${job}${own ? ` PATH --dataset ${plain(dataset)}` : ""}`);
+  return h("code", {}, `hadoopbox run ${name}${own ? ` PATH --dataset ${plain(dataset)}` : ""}`);
 }
 
 export function nothingYet(dataset) {
   if (page === "overview" && !dataset)
     return notice("nothing_run", "terminal", h("code", {}, "make run-all"));
-  const job = page === "overview" ? "JOB" : page;
-  return notice(dataset ? "not_in_dataset" : "job_not_run", "terminal", runCommand(job, dataset));
+  const command = runCommand(page === "overview" ? "JOB" : job, dataset);
+  return notice(dataset ? "not_in_dataset" : "job_not_run", "terminal", command);
 }
 
-export const OUTAGES = ["store_unavailable", "server_unreachable"];
+export const OUTAGES = [
+  "store_unavailable",
+  "server_unreachable",
+  "hbase_unavailable",
+  "hbase_behind",
+];
 
 export function refusal(code, message) {
   const detail = message && h("p.detail", {}, message);

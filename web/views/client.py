@@ -1,0 +1,48 @@
+"""One client's web requests. They are in HBase, so this view exists only while that is on."""
+
+from datetime import UTC, date, datetime, timedelta
+
+from flask import current_app
+from pydantic import Field
+
+from jobs.results import HBaseUnavailable, Snapshot
+from web.parameters import Day, Limit, Parameters
+from web.problems import BadParameter, Problem
+from web.source import Rows, Source
+from web.view import View
+
+FIELDS = ["site", "method", "path", "query", "status", "bytes_sent", "referrer_host", "agent"]
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+DAY_MS = 86_400_000
+
+
+class OneClient(Parameters):
+    client: str | None = Field(None, max_length=300)
+    first: Day = Field(date.min, alias="from")
+    last: Day = Field(date.max, alias="to")
+    limit: Limit = 500
+
+
+def _requests(source: Source, wanted: OneClient) -> Rows:
+    if wanted.first > wanted.last:
+        raise BadParameter("from", f"should not be after `to`, {wanted.last}")
+    client = (wanted.client or "").strip(" []").lower()
+    first, last = ((day - EPOCH.date()).days * DAY_MS for day in (wanted.first, wanted.last))
+    hbase, span = current_app.config["HBASE"], (first, last + DAY_MS - 1)
+    try:
+        found = Snapshot(source.connection).client_requests(
+            hbase, str(source.dataset), client, span, wanted.limit
+        )
+    except HBaseUnavailable as error:
+        raise Problem(503, "hbase_unavailable", f"{error}.") from None
+    if found is None:
+        raise Problem(503, "hbase_behind", f"HBase lacks the latest run of {source.dataset}.")
+    rows = [(_time(row["epoch_ms"]), *map(row.get, FIELDS)) for row in found]
+    return Rows(["time_utc", *FIELDS], rows)
+
+
+def _time(epoch_ms: int) -> str:
+    return f"{EPOCH + timedelta(milliseconds=epoch_ms):%Y-%m-%d %H:%M:%S}"
+
+
+VIEWS = {"weblog/client": View(OneClient, _requests)}
