@@ -58,7 +58,12 @@ def execute(client: "Client", command: Command, inbox: Path | None = None) -> in
     def feed(pipe: IO[bytes]) -> None:
         # Arguments can hold secrets, so they stay off this transport's command line.
         pipe.write(json.dumps(request).encode() + b"\n")
-        frames.send_files(pipe, command.files)
+        try:
+            frames.send_files(pipe, command.files)
+        except OSError as error:
+            if not error.filename:
+                raise
+            raise BadCommand(f"{error.filename} cannot be read: {error.strerror}.") from error
         with frames.sending(pipe) as stream:
             if command.reads_stdin:
                 # Unbuffered, or this thread would hold a lock that Python needs in order to exit.

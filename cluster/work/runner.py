@@ -10,6 +10,7 @@ import re
 import signal
 import subprocess
 import sys
+import tarfile
 import tempfile
 import threading
 from contextlib import suppress
@@ -92,8 +93,8 @@ def main() -> int:
             frames.receive_files(host, folder)
         except EOFError:
             return 1
-        except OSError as error:
-            print(f"The cluster could not take the files: {error.strerror}.", file=sys.stderr)
+        except (OSError, tarfile.TarError) as error:
+            print(f"The cluster could not take the files: {error}", file=sys.stderr)
             return 1
         if outbox:
             (folder / outbox).mkdir()

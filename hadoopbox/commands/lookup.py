@@ -14,15 +14,17 @@ from jobs import options
 def _milliseconds(text: str, zone: str, option: str) -> int:
     """A day or a minute given to --to counts to its end."""
     is_end = option == "--to"
-    day, *clock = re.split("[ Tt]", text.strip(), maxsplit=1)
+    day, *rest = re.split("[ Tt]", text.strip(), maxsplit=1)
+    # Python insists on two digits for the hour, and on no space before an offset.
+    clock = re.sub(r"^(?=\d:)", "0", "".join(rest).replace(" ", "").upper())
     try:
-        at = time.fromisoformat(clock[0].replace(" ", "").upper()) if clock else time()
+        at = time.fromisoformat(clock or "00")
         moment = datetime.combine(date.fromisoformat(day), at, at.tzinfo or ZoneInfo(zone))
     except ValueError:
         example = "2025-03-10, '2025-03-10 14:30' or 2025-03-10T14:30:00+08:00"
         raise click.BadParameter(f"{text!r} is not like {example}.", param_hint=option) from None
     if is_end:
-        digits = len(re.sub(r"[+-].*|\D", "", clock[0])) if clock else 0
+        digits = len(re.sub(r"[+-].*|\D", "", clock))
         ends = {"hour": 23, "minute": 59, "second": 59, "microsecond": 999_000}
         moment = moment.replace(**dict(list(ends.items())[digits // 2 :]))  # type: ignore[arg-type]
     return round(moment.timestamp() * 1000)

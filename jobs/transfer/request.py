@@ -62,8 +62,8 @@ def parse_url(url: str, user: str | None) -> Address:
     if parts.hostname in ("localhost", "::1") or parts.hostname.startswith("127."):
         raise BadInput(
             f"The workers make the connections, and to each of them {parts.hostname} is itself. "
-            "From Compose, this machine is host.docker.internal. For the cluster's own MySQL, "
-            "leave out --url."
+            "Give this machine's network address, or under Docker Desktop host.docker.internal. "
+            "For the cluster's own MySQL, leave out --url."
         )
     named = options.pop("user", None)
     if not (user := user or unquote(parts.username or "") or named):
@@ -75,8 +75,8 @@ def parse_url(url: str, user: str | None) -> Address:
 
 
 def _ssl_mode(options: dict[str, str]) -> str:
-    without = options.pop("usessl", "").lower() == "false"
-    mode = options.pop("sslmode", "DISABLED" if without else "PREFERRED").upper()
+    older = {"false": "DISABLED", "true": "REQUIRED"}.get(options.pop("usessl", "").lower())
+    mode = options.pop("sslmode", older or "PREFERRED").upper()
     if mode not in SSL_MODES:
         raise BadInput(f"sslMode must be one of {', '.join(SSL_MODES)}.")
     return mode
