@@ -66,7 +66,7 @@ export function ladder(rows, [label, ...measures], tone = () => "main") {
     },
     yAxis: categoryAxis(
       rows.map((row) => row[label]),
-      names(Math.min(innerWidth / 3, 300)),
+      names(Math.min(innerWidth * 0.45, 300)),
       { inverse: true, axisLine: { show: false, onZero: false } },
     ),
     series: { type: "bar", data, barMaxWidth: 20, itemStyle: { borderRadius: 4 }, label: figures },
