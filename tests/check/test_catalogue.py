@@ -91,10 +91,7 @@ def test_every_default_is_a_valid_value():
 def test_valid_values_of_every_key_pass(seed, tmp_path):
     draw = random.Random(seed).choice
     values = {key: draw(samples(effective(key))[0]) for key in KEYS}
-    # These are lists whose form has a rule of its own.
-    special = {"4lw.commands.whitelist", "electionAlg", "spark.jars.packages"}
-    found = checked(tmp_path / "conf", values)
-    assert [text for key, text in found.items() if key not in special] == []
+    assert checked(tmp_path / "conf", values) == {}
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -30,7 +30,7 @@ def test_every_rule_has_a_page():
     code = "".join(path.read_text() for path in (ROOT / "cluster/check").rglob("*.py"))
     named = re.findall(r'(?:BadValue|\.under|\.report|Finding)\(\s*"([a-z-]+)"', code)
     # These report only under other rules' names.
-    helpers = {"bad-value", "node-recovery", "spark-lists", "zookeeper-values"}
+    helpers = {"bad-value", "node-recovery"}
     functions = {rule.__name__.replace("_", "-") for rule in RULES} - helpers
     assert {*named, *functions} == set(PAGES)
 

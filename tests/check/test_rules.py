@@ -87,6 +87,12 @@ suspicious-unit warning | mapreduce.task.timeout=600
 suspicious-unit warning | spark.network.timeout=600000
 suspicious-unit warning | mapreduce.job.reduce.slowstart.completedmaps=80
 suspicious-unit warning | initLimit=30000
+suspicious-unit warning | hbase.hregion.majorcompaction=7
+unusable-value warning | hadoop.security.auth_to_local=RULE:[1:$1]s/a/b/,DEFAULT
+unusable-value warning | spark.jars.packages=org.apache.hadoop:hadoop-aws
+unusable-value warning | 4lw.commands.whitelist=ruok stat
+clean | spark.jars.packages=a:b:1,c:d:2 | spark.yarn.jars=local:/jars/* \
+ | 4lw.commands.whitelist=ruok, stat | mapreduce.map.log.level=warn | {QUEUE}.capacity=100
 heap-over-container warning | yarn.app.mapreduce.am.resource.mb=512
 container-over-maximum error | mapreduce.map.java.opts=-Xmx4g
 container-over-maximum warning | spark.executor.cores=5
@@ -94,7 +100,7 @@ container-over-maximum error | spark.submit.deployMode=cluster | spark.driver.me
 container-over-maximum error | spark.memory.offHeap.enabled=true | spark.memory.offHeap.size=3g
 allocation-over-node warning | yarn.scheduler.maximum-allocation-mb=16384
 out-of-order error | spark.executor.heartbeatInterval=2min
-out-of-order error | minSessionTimeout=60000
+session-range error | maxSessionTimeout=3000
 void-setting warning | {RM}.ha.rm-ids=rm1,rm2
 void-setting warning | yarn.scheduler.fair.preemption=true
 void-setting warning | yarn.nodemanager.aux-services.mapreduce.shuffle.class=a.B

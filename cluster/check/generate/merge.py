@@ -126,7 +126,9 @@ def _type(history: History) -> tuple[str, str, str]:
         reads += [(kind, fact) for fact in facts for kind in _matching(TYPES, fact.how)]
         hows = {fact.how for fact in facts}
         trimmed &= "trim" in hows or not hows & {"get", "getStrings", "getStringCollection"}
-        if any(fact.source == "HiveConf" and fact.how == "get" for fact in facts):
+        # Hive has added lists of choices over time, and only numbers need to be lenient.
+        plain = any(fact.source == "HiveConf" and fact.how == "get" for fact in facts)
+        if plain and not any(kind == "choice" for kind, _ in reads):
             return "text", "", ""
     kinds = {kind for kind, _ in reads}
     if kinds and kinds <= set(NUMBERS):

@@ -7,7 +7,7 @@ from cluster.check import roles
 from cluster.check.config import Config
 from cluster.check.network import WILDCARDS, split_address, split_list, split_uri
 from cluster.check.rules import Problems, rule, warning
-from cluster.check.rules.zookeeper import servers
+from cluster.check.rules.zookeeper import QUORUMS, servers
 
 # Whichever file holds these, they describe the one cluster.
 IDENTITY = re.compile(
@@ -16,9 +16,6 @@ IDENTITY = re.compile(
     r"|hive\.metastore\.(uris|warehouse\.dir|sasl\.enabled)|hbase\.zookeeper\.quorum|dfs\.replication"
     r"|zookeeper\.znode\.parent|javax\.jdo\.option\.ConnectionURL|spark\.shuffle\.service\.port"
     r"|yarn\.resourcemanager\.(hostname|address)|mapreduce\.framework\.name"
-)
-QUORUMS = (
-    r"(ha|hbase|hive)\.zookeeper\.quorum|hadoop\.zk\.address|yarn\.resourcemanager\.zk-address"
 )
 
 

@@ -160,6 +160,11 @@ def undeclared_name(config: Config) -> Problems:
     services, known = config["dfs.nameservices"], namenodes(config)
     if not (services.sound or config.lacks(services.key)):
         return
+    ids = {name for names in known.values() for name in names}
+    for key, names in (("dfs.nameservice.id", set(services.items)), ("dfs.ha.namenode.id", ids)):
+        if names and config[key].sound and config[key].value not in names:
+            message = f"{config[key]} is not one of {', '.join(sorted(names))}."
+            yield warning(config[key], message, "Use the name that stands for this host.")
     per_service = r"dfs\.(?:ha\.namenodes|client\.failover\.proxy\.provider)\.(.+)"
     per_node = r"dfs\.namenode\.(?:rpc|servicerpc|http|https)-address\.(?!auxiliary-ports)(.+)"
     for setting, found in (*config.matching(per_service), *config.matching(per_node)):

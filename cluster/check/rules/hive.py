@@ -92,8 +92,10 @@ def _server_url(config: Config, kind: str, rest: str) -> Problems:
     port = re.search(":([0-9]+)$", hosts)
     if not database and kind != "postgresql":
         problem = "names no database"
-    elif re.search(r"[;&=\s]", database) or re.search(r"&amp;|\?|;\w+=|&\s|\s&", options):
-        problem = "has options that are not like ?a=1&b=2 (in XML, each & is &amp; once)"
+    elif re.search(r"(?i)(useSSL|IfNotExist|useUnicode)=(?!(true|false|yes|no)\b)", options):
+        problem = "has a switch that is neither true nor false"
+    elif re.search(r"[;&=\s]|\w/\w", database) or re.search(r"&amp;|\?|;\w+=|&\s|\s&", options):
+        problem = "does not end like /db?a=1&b=2 (in XML, each & is &amp; once)"
     elif "characterEncoding=utf8mb4" in options:
         problem = "has characterEncoding=utf8mb4, where Java knows only UTF-8"
     elif port and kind not in USUAL_PORTS.get(int(port[1]), (kind,)):
@@ -111,6 +113,11 @@ def jdbc_driver(config: Config) -> Problems:
     kind, rest = _parts(config)
     if kind not in DATABASES or not driver.sound:
         return
+    stated = config["hive.metastore.db.type"]
+    names = {"mariadb": "mysql", "postgresql": "postgres", "sqlserver": "mssql"}
+    if stated.written and stated.sound and stated.value.lower() != names.get(kind, kind):
+        message = f"{stated} is not the database of the jdbc:{kind} URL in {URL}."
+        yield warning(stated, message, f"Set it to {names.get(kind, kind)}.")
     fitting = DATABASES[kind].drivers.split()
     if kind == "derby" and rest.startswith("//"):
         fitting = [each for each in fitting if "Embedded" not in each]

@@ -65,7 +65,13 @@ def _own_share(config: Config, queue: str) -> Problems:
 def _shares_below(config: Config, queue: str, children: list[str]) -> Problems:
     shares = [_key(config, child, "capacity") for child in children]
     numbers = [0 if config.lacks(each.key) else _percent(each) for each in shares]
-    if not children or None in numbers or config[f"{PREFIX}.legacy-queue-mode.enabled"].off:
+    if not children or config[f"{PREFIX}.legacy-queue-mode.enabled"].off:
+        return
+    weights = [each for each in shares if re.fullmatch("[0-9.]+w", each.value)]
+    if weights and any(numbers):
+        message = f"{weights[0]} is a weight, while a sibling has a percentage."
+        yield warning(weights[0], message, "Give all of them weights, or all percentages.")
+    if None in numbers:
         return
     listing, total = _key(config, queue, "queues"), sum(number or 0 for number in numbers)
     unset = [each for each in shares if not each.written]
@@ -128,6 +134,10 @@ def queue_limit(config: Config) -> Problems:
         ):
             wanted = "a fraction of 1, such as 0.2" if "percent" in limit.key else "above 0"
             yield warning(limit, f"{limit} should be {wanted}.", "Correct the value.")
+    for most, found in config.matching(rf"({PREFIX}\..*)\.maximum-application-lifetime"):
+        usual = config[f"{found[1]}.default-application-lifetime"]
+        if most.number and usual.number and 0 < most.number < usual.number:
+            yield warning(usual, f"{usual} is above {most}.", "Lower it.")
     state = _key(config, "root", "state")
     if state.value.upper() == "STOPPED":
         yield warning(state, f"{state} refuses every application.", "Set it to RUNNING.")

@@ -91,15 +91,3 @@ def spark_task_cores(config: Config) -> Problems:
     if counted and task.number and cores.number and task.number > cores.number:
         message = f"{task} is above {cores}, so no task can run."
         yield error(culprit(task, cores), message, f"Raise {cores.key}.")
-
-
-@rule
-def spark_lists(config: Config) -> Problems:
-    packages = config["spark.jars.packages"]
-    if any(each.count(":") != 2 for each in packages.items):
-        message = f"{packages} must be like group:artifact:version, with commas between them."
-        yield error(packages, message, "Correct the value.").under("bad-type")
-    for path, _ in config.matching(r"spark\.(driver|executor)\.extra(Class|Library)Path"):
-        if ",/" in path.value:
-            message = f"{path.key} has commas, and Java separates the entries of a path by colons."
-            yield warning(path, message, "Use colons.").under("bad-path")

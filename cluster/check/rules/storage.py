@@ -11,7 +11,9 @@ from cluster.check.network import STORAGE_TYPE, is_loopback, split_address, spli
 from cluster.check.rules import Problems, culprit, error, rule, warning
 from cluster.check.setting import Setting
 
-VOLATILE = re.compile(r"(/private)?/(tmp|var/tmp|dev/shm|run|var/run)(/|$)")
+VOLATILE = re.compile(
+    r"(/private)?/(tmp|var/tmp|dev/shm|run|var/run|mnt/resource|mnt/ephemeral\w*)(/|$)"
+)
 HOLDS = {
     "dfs.namenode.name.dir": "the file system's metadata",
     "dfs.namenode.edits.dir": "the edit log",
@@ -24,6 +26,7 @@ HOLDS = {
     "hbase.rootdir": "the tables",
     "hive.metastore.warehouse.dir": "the tables",
     "hadoop.tmp.dir": "whatever has no folder of its own",
+    "hbase.tmp.dir": "whatever has no folder of its own",
     "yarn.nodemanager.local-dirs": "the files of running jobs",
     "yarn.nodemanager.recovery.dir": "the containers' state",
     "yarn.resourcemanager.leveldb-state-store.path": "the applications' state",

@@ -17,6 +17,7 @@ GOVERNS = {
     "yarn.nodemanager.recovery.enabled": r"yarn\.nodemanager\.recovery\.(dir|supervised)",
     "yarn.nodemanager.resource.detect-hardware-capabilities": r"yarn\.nodemanager\.resource\."
     r"(system-reserved-memory-mb|pcores-vcores-multiplier|count-logical-processors-as-cores)",
+    "yarn.nodemanager.vmem-check-enabled": r"yarn\.nodemanager\.vmem-pmem-ratio",
     "yarn.node-labels.enabled": r"yarn\.node-labels\.fs-store\.root-dir",
     "yarn.acl.enable": r"yarn\.admin\.acl|.*\.acl_(submit_applications|administer_queue)",
     "yarn.timeline-service.enabled": r"yarn\.system-metrics-publisher\.enabled",
@@ -73,6 +74,7 @@ HIDES = [
     ("dfs.http.policy", "HTTP_ONLY", r"dfs\.client\.https\.need-auth"),
     ("hive.server2.transport.mode", "binary", r"hive\.server2\.thrift\.http\.(port|path)"),
     ("hive.server2.authentication", "none|nosasl", r"hive\.server2\.authentication\.ldap\.url"),
+    ("spark.submit.deployMode", "cluster", r"spark\.yarn\.am\.(memory|memoryOverhead|cores)"),
     ("spark.yarn.archive", ".+", r"spark\.yarn\.jars"),
     ("spark.scheduler.mode", "fifo", r"spark\.scheduler\.allocation\.file"),
 ]
@@ -117,6 +119,8 @@ NEEDS: list[tuple[str, str, str, Severity]] = [
     ("hbase.security.authorization", "true", "hbase.coprocessor.master.classes", "warning"),
     ("spark.deploy.recoveryMode", "zookeeper", "spark.deploy.zookeeper.url", "warning"),
     ("spark.kerberos.principal", ".+", "spark.kerberos.keytab", "warning"),
+    ("quorum.auth.serverRequireSasl", "true", "quorum.auth.learnerRequireSasl=true", "warning"),
+    ("quorum.auth.learnerRequireSasl", "true", "quorum.auth.enableSasl=true", "warning"),
     ("secureClientPort", ".+", "serverCnxnFactory", "warning"),
 ]
 # fmt: on

@@ -11,6 +11,7 @@ from cluster.check.values import FLOAT, parse
 MEGABYTES = re.compile(r"(memory[.-]mb|allocation-mb|resource\.mb|container\.size)$")
 SHARE = re.compile(r"(?i)percent|fraction|pct|slowstart|memstore\.size$|ratio$")
 WAIT = re.compile(r"(?i)timeout|expiry|heartbeatInterval")
+PERIOD = re.compile(r"(?i)interval|period|majorcompaction$|[.-]ms$|ttl$")
 # The unit and the believable values of keys whose default says too little.
 BELIEVABLE = {
     "tickTime": ("milliseconds", 100, 600_000),
@@ -45,6 +46,8 @@ def _believable(key: Key) -> tuple[str, float, float] | None:
         return "bytes", usual / 50_000, math.inf
     if key.unit in ("", "ms") and usual >= 10_000 and WAIT.search(key.name):
         return "milliseconds", usual / 150, math.inf
+    if key.unit in ("", "ms") and usual >= 60_000 and PERIOD.search(key.name):
+        return "milliseconds", usual / 4000, math.inf
     return None
 
 

@@ -1,6 +1,5 @@
 """zoo.cfg: what a server needs to start, and an ensemble that can keep a majority."""
 
-import math
 import re
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from cluster.check.network import BadValue, check_address, is_loopback, split_ad
 from cluster.check.rules import Problems, error, info, rule, warning
 from cluster.check.setting import Setting
 
+QUORUMS = r"(ha|hbase|hive)\.zookeeper\.quorum|.*\.(zk\.address|zk-address)"
 PEER = re.compile(r"(\[.*\]|[^:]*):([0-9]{1,9}):([0-9]{1,9})(?::(participant|observer))?", re.I)
 
 
@@ -83,6 +83,10 @@ def zookeeper_server(config: Config) -> Problems:
         if client.number and server.client_port not in (None, client.number):
             message = f"{server.at} has another client port than {client}; that server refuses it."
             yield warning(server.at, message, "Use the same port, or remove clientPort.")
+    bound = config["clientPortAddress"]
+    if is_loopback(bound.value) and not all(is_loopback(server.host) for server in known):
+        message = f"{bound} shuts out the clients on other hosts."
+        yield warning(bound, message, "Remove it.").under("unreachable-address")
     role = config["peerType"]
     if role.value == "observer" and known and all(server.votes for server in known):
         message = f"{role} is overruled, because no server line ends in :observer."
@@ -93,6 +97,10 @@ def zookeeper_server(config: Config) -> Problems:
 def zookeeper_quorum(config: Config) -> Problems:
     known = servers(config)
     voters = [server for server in known if server.votes]
+    for quorum, _ in config.matching(QUORUMS):
+        if not known and quorum.sound and len(set(quorum.items)) == 2:
+            message = f"{quorum} has two servers, and an ensemble of two survives no failure."
+            yield warning(quorum, message, "Use three or five servers, and list them all.")
     if config.partial or len(known) < len(_lines(config)) or config["oraclePath"].written:
         return
     if len(voters) > 1 and len(voters) % 2 == 0:
@@ -131,19 +139,19 @@ def zookeeper_incomplete(config: Config) -> Problems:
 
 
 @rule
-def zookeeper_values(config: Config) -> Problems:
-    least, tick = config["minSessionTimeout"], config["tickTime"]
-    if config.lacks("maxSessionTimeout") and (least.number or 0) > 20 * (tick.number or math.inf):
-        message = f"{least} is above maxSessionTimeout, which is 20 times {tick} when not set."
-        yield error(least, message, "Set maxSessionTimeout.").under("out-of-order")
-    election = config["electionAlg"]
-    if election.number not in (None, 3):
-        message = f"{election} is refused since ZooKeeper 3.6."
-        yield warning(election, message, "Remove it.").under("bad-choice")
-    words = config["4lw.commands.whitelist"]
-    if any(len(word) != 4 and word != "*" for word in words.items):
-        message = f"{words} must be commands of four letters, with commas between them."
-        yield warning(words, message, "Write it like ruok,srvr,mntr.").under("bad-choice")
+def session_range(config: Config) -> Problems:
+    """Where both ends are written, `out-of-order` compares them."""
+    least, most, tick = (
+        config[key] for key in ("minSessionTimeout", "maxSessionTimeout", "tickTime")
+    )
+    if not tick.number:
+        return
+    if config.lacks(most.key) and (least.number or 0) > 20 * tick.number:
+        message = f"{least} is above {most.key}, which is 20 times {tick} when not set."
+        yield error(least, message, f"Set {most.key}.")
+    if config.lacks(least.key) and 0 <= (most.number or -1) < 2 * tick.number:
+        message = f"{most} is below {least.key}, which is twice {tick} when not set."
+        yield error(most, message, f"Raise {most.key}.")
 
 
 @rule
