@@ -58,8 +58,8 @@ def lookup(
 ) -> None:
     """Print the web requests of one address or host name, in order of time."""
     span = (
-        _milliseconds(first or "0001-01-02", tz, "--from"),
-        _milliseconds(last or "9999-12-30", tz, "--to"),
+        _milliseconds(first or "0001-01-01", tz, "--from"),
+        _milliseconds(last or "9999-12-31", tz, "--to"),
     )
     if span[0] > span[1]:
         raise click.UsageError("--from is later than --to.")

@@ -21,7 +21,7 @@ def _names(_ctx: click.Context, _option: click.Parameter, text: str | None) -> l
 
 
 def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = [
+    options: list[Callable[..., Any]] = [
         click.option("--columns", metavar="A,B", callback=_names, help="Only these columns."),
         click.option("--where", metavar="SQL", help="Only rows that meet this condition."),
         click.option("--overwrite", is_flag=True, help="Replace the target's rows."),

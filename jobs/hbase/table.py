@@ -53,7 +53,8 @@ def _prefix(client: str, share: int) -> str:
 
 
 def _time(epoch_ms: int) -> str:
-    return (EPOCH + timedelta(milliseconds=epoch_ms)).isoformat(timespec="milliseconds")
+    since = min(max(timedelta(milliseconds=epoch_ms), datetime.min - EPOCH), datetime.max - EPOCH)
+    return (EPOCH + since).isoformat(timespec="milliseconds")
 
 
 @contextmanager
@@ -70,7 +71,8 @@ def connect(address: str, seconds: int = 600) -> Iterator[Any]:
 
 def read_state(connection: Any, dataset: str) -> State | None:
     name = table_name(dataset)
-    if name.encode() not in connection.tables():
+    # A crash in the middle of dropping a table leaves it disabled.
+    if name.encode() not in connection.tables() or not connection.is_table_enabled(name):
         return None
     if not (text := connection.table(name).row(STATE_ROW).get(CELL)):
         return State()

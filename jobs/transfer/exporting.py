@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import pymysql
-from pyspark.sql import types
-from pyspark.sql.connect.dataframe import DataFrame
+from pyspark.sql import DataFrame, types
 from pyspark.sql.connect.session import SparkSession
 
 from jobs.errors import BadInput, JobError
@@ -84,11 +83,7 @@ class Export:
         if asked.incremental:
             (column,) = pick([asked.incremental], names, "The export")
             if exists:
-                held = Source(server, self.target.sql).read(self._spark, names)
-                if mark := increments.greatest(held, column):
-                    at_mark = f"{quoted(column)} >= {server.connection.escape(mark)}"
-                    held = Source(server, self.target.sql, [at_mark]).read(self._spark, names)
-                    rows = increments.newer(rows, held, column, mark)
+                rows, mark = self._new_rows(rows, column)
 
         with self._step("write MySQL"):
             like_target = f"as select {listed(names)} from {self.target.sql} limit 0"
@@ -102,6 +97,14 @@ class Export:
                 server.rows(f"rename table {self._staging.sql} to {self.target.sql}")
         since = f", with {asked.incremental} from {mark} on" if mark else ""
         yield f"Exported {counted(count)} from {self._table} into MySQL's {self.target}{since}."
+
+    def _new_rows(self, rows: DataFrame, column: str) -> tuple[DataFrame, str | None]:
+        server, target, name = self._server, self.target.sql, quoted(column)
+        last = Source(server, f"(select {name} from {target} order by {name} desc limit 1)")
+        if not (mark := increments.greatest(last.read(self._spark, [column]), column)):
+            return rows, None
+        held = Source(server, target, [f"{name} >= {server.connection.escape(mark)}"])
+        return increments.newer(rows, held.read(self._spark, rows.columns), column, mark), mark
 
     def _check_target(self) -> None:
         asked, server, target = self._asked, self._server, self.target

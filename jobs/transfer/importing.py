@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import reduce
 from operator import and_
 
-from pyspark.sql.connect.dataframe import DataFrame
+from pyspark.sql import DataFrame
 from pyspark.sql.connect.session import SparkSession
 
 from jobs.errors import BadInput
@@ -134,8 +134,10 @@ class Import:
                 f"Rows of {self.target} have changed in MySQL, and only a table that `import` "
                 "made can be updated. Use --overwrite, or import --into a new table."
             )
+        if lost := [name for name in held.columns if name not in landed.columns]:
+            raise BadInput(f"The rows that have changed would lose {lost[0]}. Import that too.")
         kept = held.join(landed, same, "left_anti")
-        self._save(kept.unionByName(landed, allowMissingColumns=True), self._merged)
+        self._save(kept.unionByName(landed), self._merged)
         self._switch_to(self._merged, exists=True)
         return True
 

@@ -5,8 +5,8 @@ Rows at the target's greatest value are read again, since more may have arrived 
 
 import re
 
+from pyspark.sql import DataFrame
 from pyspark.sql.connect import functions
-from pyspark.sql.connect.dataframe import DataFrame
 from pyspark.sql.types import DatetimeType, NumericType
 
 from jobs.errors import BadInput

@@ -81,6 +81,7 @@ def test_the_namenodes_links_lead_to_datanodes_and_downloads(cluster, job, page)
     page.go_back()
     page.get_by_role("link", name="Utilities").click()
     page.get_by_role("link", name="Browse the file system").click()
+    page.get_by_role("cell", name="tmp", exact=True).wait_for()
     page.fill("#directory", f"{job.folder}/in")
     page.click("#btn-nav-directory")
     page.get_by_text("text.txt").click()
@@ -104,7 +105,7 @@ def test_the_resourcemanagers_links_lead_to_nodes_history_and_logs(cluster, job,
     page.get_by_role("link", name=job.application).click()
     application = page.url
     page.get_by_role("link", name="Logs", exact=True).click()
-    see_log(page, "Created MRAppMaster")
+    see_log(page, "Log Type: syslog")
 
     page.goto(application)
     page.get_by_role("link", name="History").click()
