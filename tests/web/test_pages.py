@@ -34,12 +34,12 @@ def test_overview_has_headlines_runs_errors_and_rejects(site, tab):
     assert tab.query() == {"dataset": DATASET}
     assert not tab.page.locator(".synthetic").count()
     assert f"hadoopbox run ads PATH --dataset {DATASET}" in tab.card("ads").inner_text()
-    shown = [row for row in tab.cells("runs") if row[:2] == ["weblog", DATASET]]
+    shown = [row for row in tab.cells("runs") if row[0].startswith("weblog") and row[1] == DATASET]
     stored = [run for run in site.table("runs", DATASET) if run["job"] == "weblog"]
     failed, loaded = sorted(stored, key=lambda run: run["id"])[-2:]
     assert shown[0][-4:] == counts(loaded, "lines_read", "loaded", "rejected", "skipped")
     assert all(step["name"] in shown[0][6] for step in loaded["steps"])
-    assert shown[1][3] == f"Failed{failed['error']}"
+    assert (shown[1][0], shown[1][3]) == (f"weblog{failed['error']}", "Failed")
     [reject] = site.table("rejects", DATASET)
     assert tab.cells("rejects")[0][2:4] == [str(reject["line_number"]), reject["reason"]]
 

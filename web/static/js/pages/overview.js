@@ -63,11 +63,8 @@ function runsCard(recent) {
     "skipped",
   ];
   const cells = {
-    job: (run) => h("b", {}, run.job),
-    status: (run) => [
-      h("span.status", { "data-status": run.status }, show("outcome", run.status)),
-      run.error && h("p.error", {}, run.error),
-    ],
+    job: (run) => [h("b", {}, run.job), run.error && h("p.error", {}, run.error)],
+    status: (run) => h("span.status", { "data-status": run.status }, show("outcome", run.status)),
     started_at: (run) => moment(run.started_at),
     seconds: (run) => (run.seconds === null ? "–" : seconds(run.seconds)),
     steps,

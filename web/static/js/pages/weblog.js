@@ -10,6 +10,7 @@ import { heatMap } from "../heatmap.js";
 
 const METRICS = ["page_views", "unique_ips", "visits", "bounce_rate", "registrations"];
 const PRESETS = [7, 28, 90, 365];
+const FEW = 4; // a line through fewer points suggests a trend that they cannot show
 const STATUS_TONES = { 2: "good", 3: "main", 4: "warm", 5: "bad" };
 
 const said = (keys) => keys.map((key) => [key, say(key)]);
@@ -93,7 +94,7 @@ function metricTile(column, chosen, now, before, series) {
     h("header", {}, button, definitions([term(column)])),
     figure(column, now[column]),
     change(column, now, before),
-    series.length > 1 &&
+    series.length >= FEW &&
       spark(
         series.map((row) => row[column]),
         { tone: chosen ? "main" : "faint" },
@@ -102,7 +103,7 @@ function metricTile(column, chosen, now, before, series) {
 }
 
 function trend(series, earlier, metric, axis, note) {
-  const drawn = [{ column: metric, tone: "main", area: true, bar: series.rows.length === 1 }];
+  const drawn = [{ column: metric, tone: "main", area: true, bar: series.rows.length < FEW }];
   if (earlier) {
     drawn.push({
       column: metric,
@@ -147,17 +148,15 @@ function week(hours, who) {
   });
 }
 
-export default async function (
-  get,
-  { from, to, site, by = "day", metric = METRICS[0], who = "people" },
-) {
+export default async function (get, { from, to, site, by, metric = METRICS[0], who = "people" }) {
   const [range] = (await get("weblog/range", { from, to })).rows;
+  const length = daysBetween(range.from, range.to) + 1;
+  by ??= length <= 366 ? "day" : length <= 1500 ? "week" : "month";
   const scope = { from: range.from, to: range.to, site };
   const top = (view, more) => get(`weblog/${view}`, { ...scope, limit: 100, ...more });
   // A period that reaches outside the loaded days would show a rise or fall that never happened.
   const comparable =
-    daysBetween(range.first_day, range.from) > daysBetween(range.from, range.to) &&
-    range.to <= range.last_day;
+    daysBetween(range.first_day, range.from) >= length && range.to <= range.last_day;
   const previous = (unit) => comparable && measure(get, { ...scope, by: unit, period: "previous" });
   const data = await gather({
     now: measure(get, { ...scope, by: "total" }),
