@@ -3,9 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Iterator
-from contextlib import suppress
 
-import pymysql
 from pyspark.sql import DataFrame, types
 from pyspark.sql.connect.session import SparkSession
 
@@ -58,17 +56,7 @@ class Export:
         self._step = Steps()
 
     def run(self) -> Iterator[str]:
-        """Yields the lines of the summary. The caller holds the target's lock."""
-        self._tidy()
-        try:
-            yield from self._transfer()
-        finally:
-            # What stopped the export may stop this too; the next export then does it.
-            with suppress(pymysql.Error):
-                self._server.connection.rollback()
-                self._tidy()
-
-    def _transfer(self) -> Iterator[str]:
+        """Yields the lines of the summary."""
         asked, server, mark = self._asked, self._server, None
         rows = self._spark.table(self._table.sql)
         if asked.where:
@@ -187,7 +175,9 @@ class Export:
         server.rows(insert)
         server.connection.commit()
 
-    def _tidy(self) -> None:
+    def tidy(self) -> None:
+        """Drops the staging tables. That would commit a move that failed, so it is undone first."""
+        self._server.connection.rollback()
         query = "select table_name from information_schema.tables where table_schema = %s"
         for (table,) in self._server.rows(query, self.target.database):
             if table.startswith(self._prefix):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import reduce
 from operator import and_
 
@@ -40,16 +39,7 @@ class Import:
         self._step = Steps()
 
     def run(self) -> Iterator[str]:
-        """Yields the lines of the summary. The caller holds the target's lock."""
-        self._tidy()
-        try:
-            yield from self._transfer()
-        finally:
-            # What stopped the import may stop this too; the next import then does it.
-            with suppress(Exception):
-                self._tidy()
-
-    def _transfer(self) -> Iterator[str]:
+        """Yields the lines of the summary."""
         asked, spark = self._asked, self._spark
         source, origin = self._source(), "the query" if asked.query else self._table
         names = pick(asked.columns, list(source.columns), origin) or list(source.columns)
@@ -149,7 +139,7 @@ class Import:
     def _rename(self, old: Name, new: Name) -> None:
         self._spark.sql(f"alter table {old.sql} rename to {new.sql}")
 
-    def _tidy(self) -> None:
+    def tidy(self) -> None:
         """Drops the tables of passage, after undoing a switch that was left half done."""
         target = self.target
         if not self._spark.catalog.databaseExists(target.database):

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +50,13 @@ def perform(
             raise BadInput(f"The jobs own MySQL's {url.database}. Export into {OWN_DATABASE}.")
         lock = hashlib.sha256(f"{direction} {work.target}".encode()).hexdigest()[:16]
         with FileLock(Path(workspace.endpoints["state"], "locks", f"transfer.{lock}")):
-            return list(work.run())
+            work.tidy()
+            try:
+                return list(work.run())
+            finally:
+                # What stopped the transfer may stop this too; the next one then does it.
+                with suppress(Exception):
+                    work.tidy()
 
 
 @contextmanager

@@ -1,12 +1,15 @@
 """`lookup` on the warehouse, and HBase's row keys. tests/on_cluster runs it on HBase."""
 
 import json
+import socket
 from collections import Counter
 
 import pytest
 
 from jobs.hbase.table import row_key
+from jobs.results import embedded_url
 from tests.jobs.harness import Cli, line, write
+from web.app import create_app
 
 LOG = [
     line(at="09:30:59", path="/b"),
@@ -78,3 +81,18 @@ def test_row_keys_spread_over_the_key_space_and_keep_identical_lines_apart():
     identical = {row_key("10.0.0.1", 0, load, n) for load in ("a", "b") for n in range(100)}
     assert len(identical) == 200
     assert len({key[:4] for key in identical}) == 4
+
+
+def test_the_dashboard_says_when_hbase_is_off_or_down(cli):
+    store = embedded_url(cli.home / "embedded")
+    off = create_app(store).test_client()
+    assert "hadoopbox lookup" in off.get("/client").text
+    assert 'href="/client"' not in off.get("/").text
+
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        down = create_app(store, hbase=f"127.0.0.1:{not_listening.getsockname()[1]}").test_client()
+        answer = down.get("/api/weblog/client?client=192.0.2.1")
+        assert (answer.status_code, answer.json["error"]) == (503, "hbase_unavailable")
+        assert down.get("/api/weblog/client?from=soon").json["parameter"] == "from"
+        assert 'href="/client"' in down.get("/").text
