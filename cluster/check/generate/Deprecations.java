@@ -9,7 +9,8 @@ public class Deprecations {
         "mapred.JobConf"}) {
       Class.forName("org.apache.hadoop." + name);
     }
-    Field table = Class.forName("org.apache.hadoop.conf.Configuration").getDeclaredField("deprecationContext");
+    Field table =
+        Class.forName("org.apache.hadoop.conf.Configuration").getDeclaredField("deprecationContext");
     table.setAccessible(true);
     Object context = ((AtomicReference<?>) table.get(null)).get();
     for (var row : ((Map<?, ?>) field(context, "deprecatedKeyMap")).entrySet()) {

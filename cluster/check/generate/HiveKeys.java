@@ -14,7 +14,9 @@ public class HiveKeys {
     for (Object entry : entries("metastore.conf.MetastoreConf")) {
       Object fallback = field(entry, "defaultVal");
       for (String name : List.of("varname", "hiveName", "deprecatedName", "hiveDeprecatedName")) {
-        if (field(entry, name) instanceof String key) print(key, entry, fallback.getClass(), "" + fallback);
+        if (field(entry, name) instanceof String key) {
+          print(key, entry, fallback.getClass(), "" + fallback);
+        }
       }
       System.out.println(field(entry, "varname") + "\tsynonym\t" + field(entry, "hiveName"));
     }
@@ -35,15 +37,18 @@ public class HiveKeys {
     switch (validator == null ? "" : validator.getClass().getSimpleName()) {
       case "StringSet", "StringSetValidator" -> {
         how = "hiveChoice";
-        detail = String.join("|", ((Collection<?>) field(validator, "expected")).stream().map(String::valueOf).toList());
+        detail =
+            String.join("|", ((Collection<?>) field(validator, "expected")).stream().map(String::valueOf).toList());
       }
       case "TimeValidator" -> {
         how = "hiveTime";
-        detail = "" + Objects.requireNonNullElse(field(validator, "timeUnit"), field(validator, "unit"));
+        detail =
+            "" + Objects.requireNonNullElse(field(validator, "timeUnit"), field(validator, "unit"));
       }
       case "SizeValidator" -> how = "hiveSize";
       case "RatioValidator" -> detail = "0..1";
-      case "RangeValidator" -> detail = (field(validator, "lower") + ".." + field(validator, "upper")).replace("null", "");
+      case "RangeValidator" ->
+          detail = (field(validator, "lower") + ".." + field(validator, "upper")).replace("null", "");
       default -> {}
     }
     fallback = fallback.equals("null") ? "" : fallback.replaceAll("\\s+", " ");

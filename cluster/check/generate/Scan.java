@@ -57,7 +57,8 @@ public class Scan {
         print(text, "constant", "", "", node.name);
       }
       found |= step instanceof MethodInsnNode call && CONFIG.matcher(call.owner).matches()
-          || step instanceof MethodInsnNode call2 && call2.name.matches("get(Integer|Long|Boolean)");
+          || step instanceof MethodInsnNode call2
+              && call2.name.matches("get(Integer|Long|Boolean)");
     }
     return found || method.name.equals("<clinit>");
   }
@@ -93,16 +94,23 @@ public class Scan {
     public Known newOperation(AbstractInsnNode step) throws AnalyzerException {
       BasicValue value = basic.newOperation(step);
       int code = step.getOpcode();
-      if (step instanceof LdcInsnNode ldc) return of(value, ldc.cst instanceof Type ? null : "" + ldc.cst);
+      if (step instanceof LdcInsnNode ldc) {
+        return of(value, ldc.cst instanceof Type ? null : "" + ldc.cst);
+      }
       if (step instanceof IntInsnNode push) return of(value, "" + push.operand);
-      if (code >= Opcodes.ICONST_M1 && code <= Opcodes.ICONST_5) return of(value, "" + (code - Opcodes.ICONST_0));
-      if (code == Opcodes.LCONST_0 || code == Opcodes.LCONST_1) return of(value, "" + (code - Opcodes.LCONST_0));
+      if (code >= Opcodes.ICONST_M1 && code <= Opcodes.ICONST_5) {
+        return of(value, "" + (code - Opcodes.ICONST_0));
+      }
+      if (code == Opcodes.LCONST_0 || code == Opcodes.LCONST_1) {
+        return of(value, "" + (code - Opcodes.LCONST_0));
+      }
       if (step instanceof FieldInsnNode field) {
         boolean named = field.owner.endsWith("/TimeUnit") || field.owner.endsWith("/StorageUnit");
         String text = named ? field.name : statics.get(field.owner + "." + field.name);
         return new Known(value, text, null, field.desc.replaceAll("^L|;$", ""));
       }
-      return of(value, step instanceof TypeInsnNode type && type.desc.endsWith("StringBuilder") ? "" : null);
+      return of(value, step instanceof TypeInsnNode type
+          && type.desc.endsWith("StringBuilder") ? "" : null);
     }
 
     public Known copyOperation(AbstractInsnNode step, Known value) { return value; }
@@ -123,14 +131,19 @@ public class Scan {
 
     public void returnOperation(AbstractInsnNode step, Known value, Known expected) {}
 
-    public Known merge(Known a, Known b) { return a.equals(b) ? a : of(basic.merge(a.basic, b.basic), null); }
+    public Known merge(Known a, Known b) { return a.equals(b)
+        ? a : of(basic.merge(a.basic, b.basic), null); }
 
-    public Known naryOperation(AbstractInsnNode step, List<? extends Known> values) throws AnalyzerException {
+    public Known naryOperation(AbstractInsnNode step, List<? extends Known> values)
+        throws AnalyzerException {
       BasicValue result = basic.naryOperation(step, null);
-      if (step instanceof InvokeDynamicInsnNode join && join.name.equals("makeConcatWithConstants")) {
+      if (step instanceof InvokeDynamicInsnNode join
+          && join.name.equals("makeConcatWithConstants")) {
         StringBuilder text = new StringBuilder();
         Iterator<? extends Known> parts = values.iterator();
-        for (char c : ((String) join.bsmArgs[0]).toCharArray()) text.append(c == 1 ? parts.next().orStar() : c);
+        for (char c : ((String) join.bsmArgs[0]).toCharArray()) {
+          text.append(c == 1 ? parts.next().orStar() : c);
+        }
         return of(result, text.toString());
       }
       if (!(step instanceof MethodInsnNode call) || values.isEmpty()) return of(result, null);

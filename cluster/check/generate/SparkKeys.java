@@ -18,9 +18,11 @@ public class SparkKeys {
     for (Object each : ((Map<?, ?>) entries).values()) {
       ConfigEntry<?> entry = (ConfigEntry<?>) each;
       String fallback = Objects.toString(entry.defaultValueString(), "").replaceAll("\\s+", " ");
-      String row = kind(entry) + "\t" + (fallback.startsWith("<") ? "" : fallback) + "\tConfigEntry";
+      String row = kind(entry) + "\t" + (fallback.startsWith("<")
+          ? "" : fallback) + "\tConfigEntry";
       System.out.println(entry.key() + "\t" + row);
-      entry.alternatives().foreach(other -> { System.out.println(other + "\t" + row); return null; });
+      entry.alternatives().foreach(other ->
+          { System.out.println(other + "\t" + row); return null; });
     }
     Class<?> conf = Class.forName("org.apache.spark.SparkConf$");
     Class<?> sql = Class.forName("org.apache.spark.sql.internal.SQLConf$");
@@ -46,8 +48,11 @@ public class SparkKeys {
     try (ZipFile zip = new ZipFile(jar)) {
       for (ZipEntry file : Collections.list(zip.entries())) {
         if (!file.getName().matches("org/apache/spark/.*\\$\\.class")) continue;
-        String code = new String(zip.getInputStream(file).readAllBytes(), StandardCharsets.ISO_8859_1);
-        if (code.contains("config/ConfigBuilder")) Class.forName(file.getName().replace('/', '.').replace(".class", ""));
+        String code =
+            new String(zip.getInputStream(file).readAllBytes(), StandardCharsets.ISO_8859_1);
+        if (code.contains("config/ConfigBuilder")) {
+          Class.forName(file.getName().replace('/', '.').replace(".class", ""));
+        }
       }
     }
   }
@@ -58,7 +63,8 @@ public class SparkKeys {
       String said = "" + refusal.getMessage();
       Matcher listed = CHOICES.matcher(said);
       if (listed.find()) return "sparkChoice\t" + listed.group(1).replace(", ", "|");
-      if (convert(entry, "64m") instanceof Number size && convert(entry, "64mb") instanceof Number) {
+      if (convert(entry, "64m") instanceof Number size
+          && convert(entry, "64mb") instanceof Number) {
         return "sparkSize\t" + (64L << 20) / size.longValue();
       }
       if (convert(entry, "60min") instanceof Number time && time.longValue() > 0) {
@@ -66,8 +72,10 @@ public class SparkKeys {
       }
       for (String sample : List.of("1", "0.5", "16", "1024")) {
         if (convert(entry, sample) instanceof Number number) {
-          if (convert(entry, sample + "k") instanceof Number || said.matches("(?s).*([Ss]ize|Time) must be.*")) break;
-          String how = number instanceof Double ? "getDouble" : number instanceof Long ? "getLong" : "getInt";
+          if (convert(entry, sample + "k") instanceof Number
+              || said.matches("(?s).*([Ss]ize|Time) must be.*")) break;
+          String how = number instanceof Double ? "getDouble" : number instanceof Long
+              ? "getLong" : "getInt";
           return how + "\t" + range(entry, number instanceof Double);
         }
       }
@@ -78,7 +86,8 @@ public class SparkKeys {
   static String range(ConfigEntry<?> entry, boolean fraction) {
     boolean negative = convert(entry, "-1") instanceof Number;
     String low = negative ? "" : fraction || convert(entry, "0") instanceof Number ? "0" : "1";
-    String high = fraction && convert(entry, "1.01") instanceof Exception && convert(entry, "0.5") instanceof Number ? "1" : "";
+    String high = fraction && convert(entry, "1.01") instanceof Exception
+        && convert(entry, "0.5") instanceof Number ? "1" : "";
     return (low + high).isEmpty() ? "" : low + ".." + high;
   }
 
@@ -95,7 +104,9 @@ public class SparkKeys {
   static Object field(Class<?> scalaObject, String name) throws Exception {
     for (Field field : scalaObject.getDeclaredFields()) {
       field.setAccessible(true);
-      if (field.getName().endsWith(name)) return field.get(scalaObject.getField("MODULE$").get(null));
+      if (field.getName().endsWith(name)) {
+        return field.get(scalaObject.getField("MODULE$").get(null));
+      }
     }
     throw new NoSuchFieldException(name);
   }

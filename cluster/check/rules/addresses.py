@@ -62,11 +62,7 @@ def _against_nameservices(config: Config, setting: Setting, address: Address) ->
 def _against_namenode(config: Config, setting: Setting, address: Address) -> Problems:
     known = config.first("dfs.namenode.rpc-address", "fs.defaultFS")
     uri = split_uri(known.value if "//" in known.value else f"hdfs://{known.value}")
-    if (
-        not known.sound
-        or uri.scheme != "hdfs"
-        or (known.file, known.line) == (setting.file, setting.line)
-    ):
+    if not known.sound or uri.scheme != "hdfs":
         return
     host, port = split_address(uri.authority)
     same_host = host in WILDCARDS or address.host.partition(".")[0] == host.partition(".")[0]

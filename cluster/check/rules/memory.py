@@ -127,14 +127,11 @@ def buffer_over_heap(config: Config) -> Problems:
     buffer, options = config["mapreduce.task.io.sort.mb"], _task_options(config, "map")
     container = config["mapreduce.map.memory.mb"]
     stated = heap_bytes(options.value)
+    if not stated and options.written and not options.value:
+        return
     heap = stated / MB if stated else (_task_mb(config, "map") or 0) * 0.8
     source = options if stated else container
-    if (
-        buffer.number
-        and heap
-        and buffer.number > heap * 0.7
-        and (stated or options.value == options.raw)
-    ):
+    if buffer.number and heap and buffer.number > heap * 0.7:
         message = (
             f"{buffer} takes {buffer.number / heap:.0%} of the {heap:.0f} MB heap that"
             f" {source.key} gives, so map tasks run out of memory."

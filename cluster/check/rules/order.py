@@ -96,12 +96,7 @@ def out_of_order(config: Config) -> Problems:
     for pair in PAIRS:
         low, high = config[pair.low], config[pair.high]
         # Zero and below mean "off" or "no limit".
-        if (
-            not (low.written or high.written)
-            or not low.number
-            or not high.number
-            or high.number < 0
-        ):
+        if not low.number or not high.number or high.number < 0:
             continue
         if low.number > high.number or (low.number == high.number and pair.relation == "<"):
             wanted = "below" if pair.relation == "<" else "at most"

@@ -82,24 +82,26 @@ def _listener(at: Setting, daemon: str, address: str, instance: str = "") -> Ite
         yield Listener(at, daemon, "" if host in WILDCARDS else host, port, instance)
 
 
+def _clash(one: Listener, other: Listener) -> bool:
+    hosts = {"localhost" if is_loopback(each.host) else each.host for each in (one, other)}
+    if len(hosts - {""}) > 1 or not (one.at.written or other.at.written):
+        return False
+    if one.daemon != other.daemon:
+        return True
+    # One key under two IDs is the same daemon on two hosts.
+    keys = {each.at.key.removesuffix(each.instance) for each in (one, other)}
+    return len(keys) == 2 and not any(map(ALTERNATIVES.search, keys))
+
+
 @rule
 def port_clash(config: Config) -> Problems:
     by_port: dict[int, list[Listener]] = {}
     for listener in _listeners(config):
         by_port.setdefault(listener.port, []).append(listener)
     for one, other in (pair for same in by_port.values() for pair in combinations(same[:20], 2)):
-        same_daemon = one.daemon == other.daemon and one.instance == other.instance
-        apart = one.host and other.host and one.host != other.host
-        apart = apart and not (is_loopback(one.host) and is_loopback(other.host))
-        same_key = one.at.about and other.at.about and one.at.about.name == other.at.about.name
-        either = ALTERNATIVES.search(one.at.key + other.at.key)
-        if (
-            apart
-            or same_key
-            or (same_daemon and either)
-            or not (one.at.written or other.at.written)
-        ):
+        if not _clash(one, other):
             continue
+        same_daemon = (one.daemon, one.instance) == (other.daemon, other.instance)
         at = culprit(other.at, one.at)
         if same_daemon and one.at.written and other.at.written and one.daemon != "Spark driver":
             message = f"{one.at} and {other.at} are one port, so the {one.daemon} does not start."

@@ -24,6 +24,7 @@ BELIEVABLE = {
     "dfs.datanode.du.reserved": ("bytes", 2**17, math.inf),
     "dfs.namenode.safemode.threshold-pct": ("a fraction of 1", 0, 1),
     "yarn.nodemanager.disk-health-checker.min-healthy-disks": ("a fraction of 1", 0, 1),
+    "hbase.regionserver.global.memstore.size.lower.limit": ("a fraction of 1", 0, 1),
     "yarn.log-aggregation.retain-seconds": ("seconds", 400, 4e8),
 }
 
