@@ -1,6 +1,6 @@
 """The tables of the ads job, with pandas and scikit-learn and none of the job's code.
 
-It is the baseline for ads_speed.py and, given an exact KNN, the reference for the job's tests.
+It is the baseline for models.py and, given an exact KNN, the reference for the job's tests.
 Usage: python benchmarks/ads_pandas.py FOLDER OUT
 """
 

@@ -1,14 +1,13 @@
 """Times the gender and ads jobs, embedded, each beside its baseline on the same synthetic files.
 
-python benchmarks/models.py gender --spark-python PYTHON   one that has pyspark and NumPy
-python benchmarks/models.py ads [--rows N] [--alone]
+python -m benchmarks.models gender --spark-python PYTHON   one that has pyspark and NumPy
+python -m benchmarks.models ads [--rows N] [--alone]
 """
 
 import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +15,7 @@ import click
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
+from benchmarks.process import HADOOPBOX, measure
 from jobs.ads import sample as ads_sample
 from jobs.recsys import sample as movielens_sample
 
@@ -24,21 +24,14 @@ HERE = Path(__file__).parent
 COMPARED = ("totals", "daily", "hourly", "placements", "top", "brands", "top_behavior", "missing")
 
 
-def timed(label, *command, **environment):
-    load, started = os.getloadavg()[0], time.perf_counter()
-    with subprocess.Popen(command, env=os.environ | environment) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    if status:
-        sys.exit(f"{label} failed.")
-    peak_mb = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    cpu = usage.ru_utime + usage.ru_stime
-    print(f"== {label}: {seconds:.1f} s (CPU {cpu:.1f} s, peak {peak_mb:.0f} MB, load {load:.1f})")
-    return seconds
+def timed(label, *command):
+    cost = measure(*command)
+    print(f"{cost.output}== {label}: {cost}, at load {os.getloadavg()[0]:.1f}")
+    return cost.seconds
 
 
 def hadoopbox(folder, *arguments):
-    return [Path(sys.executable).with_name("hadoopbox"), "--home", folder / "home", *arguments]
+    return [HADOOPBOX, "--home", folder / "home", *arguments]
 
 
 def show(folder, table):
@@ -51,7 +44,6 @@ def show(folder, table):
 def main(ctx):
     ctx.obj = Path(ctx.with_resource(TemporaryDirectory()))
     (ctx.obj / "data").mkdir()
-    sys.stdout.reconfigure(line_buffering=True)
 
 
 @main.command()
@@ -71,16 +63,15 @@ def gender(folder, rows, spark_python):
     male_prob = show(folder, "gender_predictions").set_index("user_id").male_prob[list(truth)]
     print(f"AUC on the blanked users: {roc_auc_score(list(truth.values()), male_prob):.3f}")
     if spark_python:
+        os.environ["PYSPARK_PYTHON"] = spark_python
         script = (spark_python, HERE / "gender_spark_ml.py", data)
-        theirs = timed(
-            "Spark ML (CPU, peak: without its JVM)", *script, PYSPARK_PYTHON=spark_python
-        )
+        theirs = timed("Spark ML (CPU and memory leave out its JVM)", *script)
         print(f"{theirs / ours:.1f} times as fast")
 
 
 @main.command()
 @click.option("--rows", default=26_000_000, show_default=True)
-@click.option("--alone", is_flag=True, help="No baseline, which needs about 6 GB by default.")
+@click.option("--alone", is_flag=True, help="No baseline, which needs about 5 GB by default.")
 @click.pass_obj
 def ads(folder, rows, alone):
     """That many impressions, and as many rows of behaviour."""
@@ -92,10 +83,11 @@ def ads(folder, rows, alone):
     for name in COMPARED:
         found = show(folder, f"ads_{name}")
         expected = pd.read_parquet(folder / f"ads_{name}.parquet")[found.columns]
-        sides = (pd.DataFrame(side.values.tolist()) for side in (found, expected))
-        pd.testing.assert_frame_equal(
-            *(side.sort_values([0, 1], ignore_index=True) for side in sides)
+        keys = list(found.columns[:2])
+        sides = (
+            side.astype(object).sort_values(keys, ignore_index=True) for side in (found, expected)
         )
+        pd.testing.assert_frame_equal(*sides)
     print(f"The tables agree. {theirs / ours:.1f} times as fast")
 
 
