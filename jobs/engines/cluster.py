@@ -9,6 +9,7 @@ import pyarrow as pa
 from pyspark.errors import AnalysisException
 from pyspark.sql.connect.client.retries import DefaultPolicy
 from pyspark.sql.connect.session import SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema
 
 from jobs.engines import Mapper
 from jobs.engines.hdfs import Hdfs
@@ -49,7 +50,9 @@ class Cluster:
         return reader.parquet(*paths).select(*table.types).createOrReplaceTempView(table.name)
 
     def lend(self, name: str, rows: pa.Table) -> None:
-        self.spark.createDataFrame(rows).createOrReplaceTempView(name)
+        self.spark.createDataFrame(rows, from_arrow_schema(rows.schema)).createOrReplaceTempView(
+            name
+        )
 
     def define(self, name: str, query: str) -> None:
         self.spark.sql(f"create or replace temporary view `{name}` as\n{query}")

@@ -24,7 +24,8 @@ PACKAGE = Path(__file__).parent.parent
 def shipped(
     mapper: Mapper, schema: pa.Schema
 ) -> Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]:
-    code, pickled = _zipped_package(), cloudpickle.dumps(mapper)
+    code = _zipped_package()
+    pickled = cloudpickle.dumps(mapper)  # type: ignore[no-untyped-call]
     name = f"jobs-{hashlib.sha256(code).hexdigest()[:16]}.zip"
 
     # Pickled by value, so it may refer to nothing else in this package.

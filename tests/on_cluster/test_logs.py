@@ -167,5 +167,7 @@ def test_a_killed_load_hive_tables_hdfs_input_and_dropping(cluster, yarn, tmp_pa
 
     yarn("datasets", "drop", dataset, "--day", "2025-03-10", "--yes")
     assert yarn.sql(by_day) == [{"day": "2025-03-11", "n": 4}]
+    yarn("datasets", "drop", dataset, "--day", "2025-03-11", "--yes")
+    assert yarn.sql(by_day) == yarn.sql("select * from weblog_bots", name) == []
     yarn("datasets", "drop", dataset, "--yes")
     assert yarn.sql(f"show databases like '{database}'") == []
