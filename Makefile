@@ -44,7 +44,7 @@ test-cluster: .venv/dev ## Run the tests that start a cluster of their own
 	$(BIN)/pytest -m cluster
 
 test-browser: .venv/dev ## Run the page's tests in Chromium
-	$(BIN)/pytest -m browser
+	$(BIN)/pytest -m 'browser and not cluster and not work'
 
 test-work: .venv/dev ## Run the slower tests of users' own programs, transfers and HBase
 	$(BIN)/pytest -m work

@@ -45,6 +45,8 @@ def site(plan: Plan) -> Settings:
         "yarn.nodemanager.log-dirs": f"{DATA_DIR}/nodemanager/logs",
         "yarn.nodemanager.aux-services": "mapreduce_shuffle",
         "yarn.nodemanager.env-whitelist": ",".join(ENVIRONMENT),
+        # The whitelist only fills in what is unset, and bash always sets a PATH.
+        "yarn.nodemanager.admin-env": f"PATH={ENVIRONMENT['PATH']}",
         # A laptop's disk is often over 90% full with plenty left, so the floor is in megabytes.
         f"{disk_check}.max-disk-utilization-per-disk-percentage": 100,
         f"{disk_check}.min-free-space-per-disk-mb": FREE_SPACE_FLOOR_MB,
@@ -95,7 +97,8 @@ def mapreduce(plan: Plan) -> Settings:
         "yarn.app.mapreduce.am.staging-dir": "/user",
         "yarn.app.mapreduce.am.job.client.port-range": ports,
         "yarn.app.mapreduce.am.webapp.port-range": ports,
-        "mapreduce.jobhistory.address": f"{history.host}:10020",
+        # The link to a finished job takes its host from this address.
+        "mapreduce.jobhistory.address": f"{history.public_host}:10020",
         "mapreduce.jobhistory.webapp.address": history.web_address(),
         "mapreduce.jobhistory.bind-host": "0.0.0.0",
         "mapreduce.jobhistory.webapp.rest-csrf.enabled": True,

@@ -19,6 +19,8 @@ def run(
     playbook: str, inventory: Path, home: Home, spec: Path | None, arguments: Sequence[str] = ()
 ) -> None:
     environment = os.environ | {"HADOOPBOX_HOME": str(home.path), "PWD": str(Path.cwd())}
+    # ansible-core warns its users of a deprecation in its own imports.
+    environment.setdefault("PYTHONWARNINGS", "ignore:DSA is deprecated")
     if spec:
         environment["HADOOPBOX_SPEC"] = str(spec)
     if not Path("ansible.cfg").exists():

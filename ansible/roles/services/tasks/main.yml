@@ -21,20 +21,18 @@
     file_type: directory
   register: services_running
 
+- name: Say what would be started or restarted
+  ansible.builtin.debug:
+    msg: "{{ services_stale }}"
+  changed_when: true
+  when: ansible_check_mode and services_stale | length > 0
+
 # Each service waits by itself for those it needs, on whichever host they are.
 - name: Start what is stopped and restart what has changed
   ansible.builtin.systemd_service:
     name: "{{ item }}"
     state: restarted
     enabled: true
-    daemon_reload: "{{ ansible_loop.first }}"
+    daemon_reload: "{{ item == services_stale[0] }}"
   loop: "{{ services_stale }}"
-  loop_control:
-    extended: true
-  vars:
-    services_stale: >-
-      {{ services_stamps | dict2items
-         | rejectattr('value', 'in', services_running.files | map(attribute='path') | list)
-         | map(attribute='key') | list }}
-  # In a dry run on a bare host the unit is not there to be asked about.
-  ignore_errors: "{{ ansible_check_mode }}"
+  when: not ansible_check_mode
