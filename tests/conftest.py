@@ -11,6 +11,9 @@ from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
 
+# PySpark takes a main module with no file, as in pytest-xdist's workers, for its own doctests.
+vars(sys.modules["__main__"]).setdefault("__file__", __file__)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
