@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 import uuid
+from functools import partial
 
 import pytest
 
@@ -14,6 +15,12 @@ def folder(cluster):
     name = f"/tmp/files-{uuid.uuid4().hex}"
     cluster("fs", "-mkdir", "-p", name)
     return name
+
+
+def interruptible(argv, **options):
+    """Tests that run in a shell's background ignore SIGINT, and a child would inherit that."""
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(argv, preexec_fn=heed, **options)
 
 
 def contents(folder):
@@ -65,7 +72,7 @@ def test_move_append_and_merge(cluster, folder, tmp_path):
 @pytest.mark.work
 def test_an_interrupted_stream_is_not_taken_for_a_whole_file(cluster, folder):
     argv = cluster.argv("fs", "-put", "-", f"{folder}/half")
-    with subprocess.Popen(argv, stdin=subprocess.PIPE) as put:
+    with interruptible(argv, stdin=subprocess.PIPE) as put:
         put.stdin.write(b"the first half")
         put.stdin.flush()
         while "_COPYING_" not in cluster("fs", "-ls", folder).stdout:

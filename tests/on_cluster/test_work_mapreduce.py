@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from cluster.home import Home
 from tests.conftest import ROOT
 from tests.jobs.harness import Cli
+from tests.on_cluster.test_work_files import interruptible
 from tests.web.browsing import chromium  # noqa: F401
 
 SOURCE = Path(__file__).parent / "java/LineLengths.java"
@@ -143,7 +144,8 @@ def test_the_shell_has_the_commands_of_the_textbooks(cluster, job):
         "hadoop jar $HADOOP_HOME/share/hadoop/tools/lib/hadoop-streaming-*.jar -info || true": (
             "-mapper"
         ),
-        "echo 'print(\"sum\", sc.parallelize(range(10)).sum())' | pyspark": "sum 45",
+        # Python defines `sc` only for an interactive session.
+        "echo 'sc.range(10).sum()' | PYSPARK_DRIVER_PYTHON_OPTS=-i pyspark": "\n45\n",
     }
     printed = {line: cluster("shell", "-c", line).stdout for line in answers}
     assert {line: printed[line] for line in answers if answers[line] not in printed[line]} == {}
@@ -189,7 +191,7 @@ def test_ctrl_c_kills_the_application(cluster, job):
         *("submit", "streaming", "-mapper", "sleep 500"),
         *("-input", f"{job.folder}/in", "-output", f"{job.folder}/never"),
     )
-    with subprocess.Popen(argv, stderr=subprocess.PIPE, text=True) as submit:
+    with interruptible(argv, stderr=subprocess.PIPE, text=True) as submit:
         application = application_of(next(x for x in submit.stderr if "Submitted app" in x))
         submit.send_signal(signal.SIGINT)
         assert submit.wait() == 130
