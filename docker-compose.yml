@@ -365,6 +365,8 @@ services:
     extra_hosts: ['0.0.0.0:0.0.0.0']
     dns_opt: ['timeout:2', 'attempts:1']
     ports: ['127.0.0.1:10000:10000', '127.0.0.1:15002:15002']
+    environment:
+      END_OLD_APPLICATIONS: '1'
     volumes: ['config:/etc/hadoopbox:ro']
     depends_on: [datanode1, datanode2, nodemanager1, nodemanager2, metastore]
     healthcheck:

@@ -62,6 +62,8 @@ class Plan:
             variables["WEB_PORT"] = str(daemon.ports[service.name])
         if self.spec.ha and service.ha_copies > 1:
             variables["COPY"] = str(daemon.number)
+        if service.name == "hiveserver" and not self.vm:
+            variables["END_OLD_APPLICATIONS"] = "1"
         if service.java:
             # On a laptop these daemons compute little, so the quick compiler and the simplest
             # collector start them sooner and in less memory.

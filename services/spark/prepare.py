@@ -1,16 +1,45 @@
 """Readies HDFS and YARN for the SQL service."""
 
+import os
+from contextlib import suppress
+
 from services.hadoop.api import hdfs, yarn
 from services.spark.probe import applications
+from services.topology import every
+from services.wire import NotReady, rest
 
 FOLDERS = {"/user/hadoop": "755", "/user/hive/warehouse": "1777"}
 
-if __name__ == "__main__":
+
+def kill(application: str) -> None:
+    yarn(f"apps/{application}/state?user.name=hadoop", "PUT", b'{"state": "KILLED"}')
+
+
+def left_by_the_last_stop() -> list[str]:
+    """Applications older than every NodeManager, which YARN would run again from their start."""
+    starts = []
+    for daemon in every("nodemanager"):
+        with suppress(OSError, NotReady):
+            starts.append(rest("GET", daemon.url("/ws/v1/node/info"))["nodeInfo"]["nmStartupTime"])
+    query = f"apps?states=ACCEPTED,RUNNING&startedTimeEnd={min(starts, default=0)}"
+    return [found["id"] for found in (yarn(query)["apps"] or {}).get("app", [])]
+
+
+def main() -> None:
     for folder, permission in FOLDERS.items():
         hdfs("PUT", folder, f"op=MKDIRS&permission={permission}")
-    # Whoever came first has made it as their own.
+    # Whoever came first has made these as their own.
     hdfs("PUT", "/tmp", "op=SETPERMISSION&permission=1777")
+    hdfs("PUT", "/user", "op=SETPERMISSION&permission=755")
     # After a crash YARN would hold the last run's executors for another ten minutes.
     for old in applications("ACCEPTED,RUNNING"):
-        yarn(f"apps/{old['id']}/state?user.name=hadoop", "PUT", b'{"state": "KILLED"}')
+        kill(old["id"])
         hdfs("DELETE", f"/user/hadoop/.sparkStaging/{old['id']}", "op=DELETE&recursive=true")
+    # On a laptop a stop ends them, or they would take the room that the SQL service needs.
+    if os.environ.get("END_OLD_APPLICATIONS"):
+        for application in left_by_the_last_stop():
+            kill(application)
+
+
+if __name__ == "__main__":
+    main()

@@ -41,6 +41,10 @@ def test_a_changed_setting_restarts_only_its_readers_and_a_failure_shows_its_log
 
 
 def test_everything_is_there_after_down_and_up(cluster, stored):
+    """A job that is running at the time must not come back and crowd out the SQL service."""
+    sleep = """for n in 1 2 3 4; do echo > /tmp/line$n; done; hdfs dfs -put /tmp/line? /tmp
+        mapred streaming -background -input '/tmp/line*' -output /tmp/slept -mapper 'sleep 900'"""
+    sh(cluster, sleep)
     cluster("down")
     assert status(cluster)["status"] == "down"
     message = cluster("run", "search", code=1).stderr
@@ -48,6 +52,7 @@ def test_everything_is_there_after_down_and_up(cluster, stored):
     assert "--engine embedded" in message
     cluster("up")
     assert checksum(cluster) == stored
+    assert "MAPREDUCE" not in sh(cluster, "yarn application -list")
 
 
 def test_everything_is_there_after_every_container_is_killed(cluster, stored):
