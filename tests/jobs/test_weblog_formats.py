@@ -5,7 +5,7 @@ import json
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hadoopbox.job_commands import default_options
@@ -219,6 +219,7 @@ def test_very_long_lines_are_read_in_linear_time():
         assert parsed(junk * 50_000 + line())["reason"] in (None, "no client address")
 
 
+DAMAGES = [("[", "[ "), ("200 512 ", "200"), ("00:01 +0000", "-00")]
 pieces = st.sampled_from(['"', "\\", " ", "[", "] ", ",", "-", "200", "é", "{", ":", "\t", "a"])
 
 
@@ -232,6 +233,7 @@ def damaged_lines(draw):
 
 
 @given(st.lists(damaged_lines(), min_size=10, max_size=30))
+@example([f"{IP} - - {REST}".replace(*damage) for damage in DAMAGES])
 def test_the_short_cut_agrees_with_the_full_pattern(texts):
     column = pa.array(texts)
     rows, odd = combined.read_usual_lines(column)

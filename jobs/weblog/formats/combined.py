@@ -12,7 +12,7 @@ from jobs.weblog.formats import FIELDS, Fields
 
 # A quoted field ends at a quote before a space, so a stray quote inside it does no harm.
 _QUOTED = r'(?:\\.|[^"]|"(?!\s|$))*+'
-TIME = r"\[(?P<time>\d[^][]{8,20}:\d\d:\d\d[^][]{0,20}|\d{9,}(?:\.\d+)?)\]"
+TIME = r"\[\s{0,3}(?P<time>\d[^][]{8,20}:\d\d:\d\d[^][]{0,20}|\d{9,}(?:\.\d+)?)\]"
 LINE = re.compile(
     rf"(?>(?P<who>.*?){TIME})"
     r'[^"]*(?:"[^"\s]*"\s+(?="))?"(?P<request>(?:\\.|[^\\])*?|.*?)"\s+"?(?P<status>\d{3})"?(?=\s|$)'
@@ -53,7 +53,8 @@ def read_usual_lines(lines: pa.Array) -> tuple[pa.RecordBatch, pa.Array]:
         pc.and_(pc.equal(pc.binary_length(status), 3), pc.ascii_is_decimal(status)).fill_null(
             False
         ),
-        pc.not_equal(size, "").fill_null(True),
+        pc.not_equal(size, "").fill_null(False),
+        pc.not_equal(pc.count_substring(time, ":"), 1).fill_null(False),
         pc.equal(gap, " ").fill_null(True),
         pc.or_(pc.equal(rest, ""), pc.starts_with(rest, " ")).fill_null(True),
         *(pc.invert(pc.ends_with(f, "\\")).fill_null(True) for f in (request, referrer, agent)),
