@@ -1,6 +1,7 @@
 """Fixtures for every test: the installed command, a home of its own, and the real data."""
 
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -8,14 +9,20 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 ROOT = Path(__file__).parent.parent
 
 # PySpark takes a main module with no file, as in pytest-xdist's workers, for its own doctests.
 vars(sys.modules["__main__"]).setdefault("__file__", __file__)
 
+# Started in the background, the tests and their children would ignore the Ctrl-C that some send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Hypothesis also draws on the literals of whichever modules are loaded, which differ by worker.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @dataclass
