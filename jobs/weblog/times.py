@@ -61,7 +61,7 @@ def _moment(text: str) -> datetime:
     if found := COMMON.fullmatch(text):
         day, month, year, clock = found.groups()
         text = f"{year}-{MONTHS.index(month.lower()) + 1:02}-{day:0>2} {clock}"
-    if ":" not in text:
+    if not re.search(r"\d:\d\d", text):
         raise ValueError(text)
     text = re.sub(r"(?<=:\d\d:)60", "59", text.replace("/", "-"))  # a leap second
     return datetime.fromisoformat(re.sub(r" ?(UTC|GMT|Z)$| (?=[+-])", _as_offset, text))

@@ -54,7 +54,6 @@ def read_usual_lines(lines: pa.Array) -> tuple[pa.RecordBatch, pa.Array]:
             False
         ),
         pc.not_equal(size, "").fill_null(False),
-        pc.not_equal(pc.count_substring(time, ":"), 1).fill_null(False),
         pc.equal(gap, " ").fill_null(True),
         pc.or_(pc.equal(rest, ""), pc.starts_with(rest, " ")).fill_null(True),
         *(pc.invert(pc.ends_with(f, "\\")).fill_null(True) for f in (request, referrer, agent)),
