@@ -23,6 +23,12 @@ from jobs.inputs import Input
 from jobs.workspace import Workspace
 
 SECONDS_TO_STOP = 3
+# How each client library words the loss of its server.
+OUTAGES = {
+    "MySQL": r"^\(pymysql\.err\.OperationalError\) \((2003|2006|2013),",
+    "The Hive metastore": r"TTransportException|Unable to instantiate \S+MetaStoreClient",
+    "The SQL service": r"RETRIES_EXCEEDED|StatusCode\.UNAVAILABLE|INVALID_HANDLE|NO_ACTIVE_SESSION",
+}
 
 
 class Host:
@@ -100,6 +106,22 @@ def _open(host: Host, index: int, size: int) -> IO[bytes]:
     return io.BufferedReader(HostFile(host, index, size), buffer_size=256 << 10)
 
 
+def explain(error: Exception) -> str:
+    # Spark appends the JVM's stack, and SQLAlchemy the statement with its values.
+    message = re.split(r"\n\nJVM stacktrace|\n\tat |\n\[SQL: |\n\(Background", str(error))[
+        0
+    ].strip()
+    if hasattr(error, "exit_code"):
+        return message
+    for service, signs in OUTAGES.items():
+        if re.search(signs, message):
+            return (
+                f"{service} stopped answering. Earlier results are whole. "
+                "See `hadoopbox status`, then run the command again."
+            )
+    return f"{type(error).__name__}: {message}"
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     host = Host()
@@ -115,10 +137,7 @@ def main() -> None:
     except Exception as error:
         if request["verbose"]:
             traceback.print_exc()
-        message = str(error) if hasattr(error, "exit_code") else f"{type(error).__name__}: {error}"
-        # Spark appends the JVM's stack.
-        message = re.split(r"\n\nJVM stacktrace|\n\tat ", message)[0].strip()
-        host.send(done=getattr(error, "exit_code", 1), error=message)
+        host.send(done=getattr(error, "exit_code", 1), error=explain(error))
     else:
         host.send(done=0)
     sys.stderr.flush()
