@@ -91,7 +91,8 @@ def store_some_data(box):
     sh(
         box,
         """mkdir -p /tmp/kept && cd /tmp/kept
-        for n in 1 2 3 4; do head -c 3000000 /dev/urandom > "文件 $n"; done; touch empty
+        for n in 1 2 3 4; do head -c 3000000 /dev/urandom > "文件 $n"; done
+        touch empty; echo odd > 'a+b%20c;d=e&f'
         hdfs dfs -D dfs.blocksize=1m -put -f /tmp/kept /""",
     )
     box(

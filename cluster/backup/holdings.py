@@ -3,7 +3,13 @@
 from cluster.backup.inside import Stores
 
 # What the daemons themselves make.
-SYSTEM_FOLDERS = {"/hbase/data/hbase", "/tmp/hive", "/user/hadoop/.sparkStaging", "/user/history"}
+SYSTEM_FOLDERS = {
+    "/hbase/data/hbase",
+    "/tmp/hive",
+    "/tmp/logs",
+    "/user/hadoop/.sparkStaging",
+    "/user/history",
+}
 
 
 def has_files(stores: Stores, folder: str) -> bool:

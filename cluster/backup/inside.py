@@ -37,10 +37,10 @@ class Stores:
         body = options.pop("body", None)
         url = f"{self.webhdfs}/webhdfs/v1{quote(path)}"
         query = {"op": op, "user.name": "hadoop", **options}
-        if op == "CREATE":
-            # The body can be sent only once, so first ask where it goes.
+        if body is not None:
+            # A body can be sent only once, so first ask where it goes.
             query = {}
-            url = self.hdfs("PUT", path, "create", noredirect="true", **options).json()["Location"]
+            url = self.hdfs(method, path, op, noredirect="true", **options).json()["Location"]
         response = requests.request(
             method, url, params=query, data=body, stream=op == "OPEN", timeout=120
         )

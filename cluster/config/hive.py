@@ -98,6 +98,8 @@ def server(plan: Plan) -> Settings:
         "spark.yarn.tags": "hadoopbox-sql",
         # The driver is its own application master, which saves a JVM and its start.
         "spark.yarn.unmanagedAM.enabled": True,
+        # Having lost its application it must end, so that it is started again.
+        "spark.yarn.am.clientModeExitOnError": True,
         "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
         "spark.connect.grpc.binding.port": plan.spec.ports.spark_connect,
         "spark.connect.grpc.port.maxRetries": 0,
