@@ -1,14 +1,26 @@
 import uuid
+from contextlib import suppress
 
 from services.hadoop.api import hdfs
 from services.topology import Daemon
 
+# For half a minute the NameNode still sends some writers to a DataNode that has died.
+TRIES = 10
 
-def client(daemon: Daemon) -> str:
-    """A client is ready when it can write to HDFS, which open ports alone do not show."""
+
+def write() -> str:
     path = f"/tmp/hadoopbox-probe-{uuid.uuid4()}"
     try:
         hdfs("PUT", path, "op=CREATE", b"probe")
     finally:
         hdfs("DELETE", path, "op=DELETE")
     return "wrote to HDFS"
+
+
+def client(daemon: Daemon) -> str:
+    """A client is ready when it can write to HDFS, which open ports alone do not show."""
+    hdfs("GET", "/", "op=GETFILESTATUS")
+    for _ in range(TRIES - 1):
+        with suppress(OSError):
+            return write()
+    return write()
