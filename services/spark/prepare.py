@@ -8,7 +8,7 @@ from services.spark.probe import applications
 from services.topology import every
 from services.wire import NotReady, rest
 
-FOLDERS = {"/user/hadoop": "755", "/user/hive/warehouse": "1777"}
+FOLDERS = {"/tmp": "1777", "/user": "755", "/user/hadoop": "755", "/user/hive/warehouse": "1777"}
 
 
 def kill(application: str) -> None:
@@ -27,10 +27,9 @@ def left_by_the_last_stop() -> list[str]:
 
 def main() -> None:
     for folder, permission in FOLDERS.items():
-        hdfs("PUT", folder, f"op=MKDIRS&permission={permission}")
-    # Whoever came first has made these as their own.
-    hdfs("PUT", "/tmp", "op=SETPERMISSION&permission=1777")
-    hdfs("PUT", "/user", "op=SETPERMISSION&permission=755")
+        # Another service may have made it first, as its own.
+        hdfs("PUT", folder, "op=MKDIRS")
+        hdfs("PUT", folder, f"op=SETPERMISSION&permission={permission}")
     # After a crash YARN would hold the last run's executors for another ten minutes.
     for old in applications("ACCEPTED,RUNNING"):
         kill(old["id"])
