@@ -149,7 +149,7 @@ def test_the_shell_has_the_commands_of_the_textbooks(cluster, job):
     }
     printed = {line: cluster("shell", "-c", line).stdout for line in answers}
     assert {line: printed[line] for line in answers if answers[line] not in printed[line]} == {}
-    cluster("shell", "hive", "-e", "select * from no_such_table", code=2)
+    cluster("shell", "hive", "-e", "select * from no_such_table", code=1)
 
 
 @pytest.mark.work
