@@ -356,7 +356,7 @@ services:
   hiveserver:
     image: ${HADOOPBOX_IMAGE:-hadoopbox}
     pull_policy: never
-    command: [after, datanode, nodemanager, metastore, --, hiveserver]
+    command: [after, namenode, datanode, nodemanager, metastore, --, hiveserver]
     user: hadoop
     hostname: hiveserver
     networks:
@@ -368,7 +368,7 @@ services:
     environment:
       END_OLD_APPLICATIONS: '1'
     volumes: ['config:/etc/hadoopbox:ro']
-    depends_on: [datanode1, datanode2, nodemanager1, nodemanager2, metastore]
+    depends_on: [namenode, datanode1, datanode2, nodemanager1, nodemanager2, metastore]
     healthcheck:
       test: [CMD, probe, hiveserver]
       interval: 30s
