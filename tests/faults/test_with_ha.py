@@ -12,6 +12,7 @@ from tests.clusters import (
     resident_mib,
     status,
     store_some_data,
+    wait_for,
     wait_until_healthy,
 )
 
@@ -60,12 +61,14 @@ def test_a_daemon_is_killed(cluster, weblog, stored, service, detail):
     victim = containers(cluster)[name]
     # Docker takes a kill for the user's wish, so the daemon stays dead until the job has ended.
     code, messages, seconds = weblog.run(cluster, service, victim.kill)
-    report = status(cluster)
+    # A short job can end before a standby ResourceManager has taken over.
+    wait_for(lambda: status(cluster)["status"] == "degraded", 60, "the other copies carry on")
+    advice = status(cluster)["advice"]
     victim.start()
     back = wait_until_healthy(cluster)
 
     assert code == 0, messages
-    assert (report["status"], name in report["advice"]) == ("degraded", True)
+    assert name in advice
     assert weblog.tables(cluster, service) == weblog.expected
     assert checksum(cluster) == stored
     print(f"job {seconds:.0f} s; healthy {back:.0f} s after the restart; checksum {stored}")

@@ -55,7 +55,9 @@ def test_the_very_first_up_is_interrupted(home):
         with subprocess.Popen(home.argv("up"), start_new_session=True) as up:
             wait_for(lambda: sign in log(home, daemon), 300, f"{daemon} is at work")  # noqa: B023
             os.killpg(up.pid, signal.SIGKILL)
-        subprocess.run(["docker", "kill", *(c.id for c in containers(home).values())])
+        subprocess.run(
+            ["docker", "kill", *(c.id for c in containers(home).values())], capture_output=True
+        )
     print(f"up again: {timed(lambda: home('up'))}")
     assert status(home)["status"] == "healthy"
 
