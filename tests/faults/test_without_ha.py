@@ -149,8 +149,9 @@ def test_scaling_from_two_to_four_and_back(cluster, stored):
 
 
 def test_backup_destroy_up_restore(cluster, stored, tmp_path):
+    # A backup keeps neither a folder's time nor a file's own replication.
     listing = r"""hdfs dfs -ls -R / | grep -v -e ' /tmp' -e taging -e /history |
-        sed -E '/^d/s/[0-9-]{10} [0-9:]{5}//'"""
+        sed -E 's/ +[0-9]+//; /^d/s/[0-9-]{10} [0-9:]{5}//' """
     sh(cluster, "mysql work -e \"create table mine (t text); insert into mine values ('我的😀')\"")
     files, file = sh(cluster, listing).split(), tmp_path / "backup.tar"
     saved = timed(lambda: cluster("backup", file))
