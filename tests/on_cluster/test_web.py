@@ -100,4 +100,4 @@ def test_a_page_says_that_mysql_is_down_and_recovers(site, client, new_tab, tmp_
                     searches = opened.page.locator("[data-figure=searches]")
                     expect(searches).to_have_text("28", timeout=20_000)
             opened.page.goto("about:blank")
-    opened.forgive_failed_requests()
+    opened.expects_refusals = True

@@ -150,7 +150,7 @@ def test_the_dashboard_shows_a_clients_requests(dataset, cluster, new_tab, tmp_p
         dataset.lookup("192.0.2.1")
         expect(tab.card("weblog/client")).to_contain_text("Requests: 2", timeout=15_000)
         tab.page.goto("about:blank")
-        tab.forgive_failed_requests()
+        tab.expects_refusals = True
 
 
 def test_the_clusters_own_dashboard_has_the_page(cluster_page):

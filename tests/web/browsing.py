@@ -18,6 +18,8 @@ class Tab:
     page: Page
     url: str
     faults: list[str] = field(default_factory=list)
+    # Chromium logs each refused request, some of them long after the page has shown the first.
+    expects_refusals: bool = False
 
     def open(self, path, **query):
         self.page.goto(f"{self.url.rstrip('/')}{path}?{urlencode(query)}".rstrip("?"))
@@ -58,9 +60,10 @@ class Tab:
             self.card(key).locator("a[download]").click()
         return read_csv(started.value.path().read_bytes())
 
-    def forgive_failed_requests(self):
-        """Chromium logs each refused request, which is what a test of refusals asks for."""
-        self.faults[:] = [fault for fault in self.faults if "Failed to load resource" not in fault]
+    def unexpected(self):
+        if self.expects_refusals:
+            return [fault for fault in self.faults if "Failed to load resource" not in fault]
+        return self.faults
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +93,7 @@ def new_tab(chromium):
     yield new
     for tab in tabs:
         tab.page.close()
-    faults = [fault for tab in tabs for fault in tab.faults]
+    faults = [fault for tab in tabs for fault in tab.unexpected()]
     assert not faults, faults
 
 

@@ -50,4 +50,4 @@ def test_a_page_says_that_the_store_is_unreadable_and_recovers(empty_site, new_t
     store.parent.rename(tmp_path / "broken")
     (tmp_path / "kept").rename(store.parent)
     expect(tab.page.locator("[data-figure=page_views]")).to_have_text("3", timeout=PATIENCE_MS)
-    tab.forgive_failed_requests()
+    tab.expects_refusals = True

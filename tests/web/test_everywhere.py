@@ -93,6 +93,6 @@ def test_language_theme_and_dataset_carry_over_to_the_next_page(tab):
 def test_a_bad_filter_is_named_and_can_be_left_behind(tab, name):
     tab.open("/weblog", dataset=DATASET, **{name: MARKUP})
     assert f"`{name}`" in tab.page.inner_text("[data-notice=bad_parameter]")
-    tab.forgive_failed_requests()
+    tab.expects_refusals = True
     tab.click(".notice a")
     assert tab.figures()["page_views"]
