@@ -82,8 +82,17 @@ def wait_for(condition, seconds, what):
     return time.monotonic() - began
 
 
+def wait_until(box, verdict, seconds=240):
+    try:
+        return wait_for(lambda: status(box)["status"] == verdict, seconds, verdict)
+    except AssertionError as error:
+        error.add_note(box("status", code=None).stdout)
+        error.add_note(box("logs", "hiveserver", code=None).stdout[-4000:])
+        raise
+
+
 def wait_until_healthy(box, seconds=240):
-    return wait_for(lambda: status(box)["status"] == "healthy", seconds, "the cluster is healthy")
+    return wait_until(box, "healthy", seconds)
 
 
 def store_some_data(box):

@@ -19,6 +19,8 @@ def core(plan: Plan) -> Settings:
         "fs.trash.interval": 1440,
         "hadoop.tmp.dir": f"{DATA_DIR}/tmp/${{user.name}}",
         "io.file.buffer.size": 65536,
+        # A killed container's address swallows packets, where a host with a dead daemon refuses.
+        "ipc.client.connect.timeout": None if plan.vm else 3000,
         "ha.zookeeper.quorum": quorum(plan) if plan.spec.ha else None,
     }
 
@@ -38,6 +40,8 @@ def site(plan: Plan) -> Settings:
         "dfs.datanode.data.dir": f"file://{DATA_DIR}/datanode",
         "dfs.datanode.http.address": f"0.0.0.0:${{env.WEB_PORT:-{plan.spec.ports.datanode}}}",
         "dfs.datanode.du.reserved": FREE_SPACE_FLOOR_MB * 2**20,
+        # By default a DataNode refuses blocks while it still reports another gigabyte as free.
+        "dfs.datanode.round-robin-volume-choosing-policy.additional-available-space": 0,
         # The default 400 ms is paid whenever a file closes before its last block is reported.
         "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": 25,
         "dfs.client.block.write.locateFollowingBlock.retries": 10,
@@ -88,8 +92,10 @@ def on_a_vm(name: str) -> Settings:
 
 ON_A_LAPTOP: Settings = {
     "dfs.namenode.safemode.extension": 0,
-    # A DataNode is declared dead after a minute, not ten.
-    "dfs.namenode.heartbeat.recheck-interval": 15000,
+    # A DataNode is declared dead after 20 s, not ten minutes. Until then writers go on trying it.
+    "dfs.heartbeat.interval": 1,
+    "dfs.namenode.heartbeat.recheck-interval": 5000,
+    "dfs.namenode.stale.datanode.interval": 5000,
     "dfs.client.socket-timeout": 20000,
     # Every replica is on one machine, so a power cut would take them all from the page cache.
     "dfs.datanode.synconclose": True,

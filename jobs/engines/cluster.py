@@ -38,8 +38,8 @@ class Cluster:
     def __init__(self, endpoints: Mapping[str, str]) -> None:
         self.fs = Hdfs(endpoints["webhdfs"])
         self.spark = SparkSession.builder.remote(endpoints["spark"]).config(map=SETTINGS).create()
-        # About 45 s of tries, in place of ten minutes.
-        self.spark.client.set_retry_policies([DefaultPolicy(max_retries=13, max_backoff=5000)])
+        # About 10 s of tries, in place of ten minutes: a service that restarts has lost the session.
+        self.spark.client.set_retry_policies([DefaultPolicy(max_retries=6, max_backoff=3000)])
 
     def attach(self, table: Table, folders: Iterable[str]) -> None:
         if not (paths := list(folders)):
@@ -83,6 +83,7 @@ class Cluster:
             self.spark.sql(statement)
 
     def close(self) -> None:
+        self.spark.client.set_retry_policies([])
         self.spark.stop()
 
 

@@ -12,7 +12,7 @@ from tests.clusters import (
     resident_mib,
     status,
     store_some_data,
-    wait_for,
+    wait_until,
     wait_until_healthy,
 )
 
@@ -62,7 +62,7 @@ def test_a_daemon_is_killed(cluster, weblog, stored, service, detail):
     # Docker takes a kill for the user's wish, so the daemon stays dead until the job has ended.
     code, messages, seconds = weblog.run(cluster, service, victim.kill)
     # A short job can end before a standby ResourceManager has taken over.
-    wait_for(lambda: status(cluster)["status"] == "degraded", 60, "the other copies carry on")
+    wait_until(cluster, "degraded", 60)
     advice = status(cluster)["advice"]
     victim.start()
     back = wait_until_healthy(cluster)
