@@ -1,5 +1,7 @@
 """Moves the blocks off workers that are leaving."""
 
+from cluster import archive
+from cluster.config.formats import host_list
 from cluster.deployment import Report
 from cluster.errors import BadRequest, ClusterError
 from cluster.node import Command, Node
@@ -13,8 +15,13 @@ def refuse_too_few(workers: int, replication: int) -> None:
         )
 
 
+def exclude_file(hosts: list[str]) -> bytes:
+    """An archive to unpack in the NameNodes' config folder."""
+    return archive.pack({"leaving": host_list(hosts).encode()})
+
+
 def wait(client: Node, hosts: list[str], report: Report) -> None:
-    """The hosts must already be in the NameNodes' `leaving` file."""
+    """The hosts must already be in the NameNodes' exclude file."""
     report(f"Copying the blocks of {', '.join(hosts)} to the other workers")
     if client.execute(Command(["python", "-m", "services.hadoop.drain", *hosts])):
         raise ClusterError("No worker was removed. Mend the cause above and run this again.")

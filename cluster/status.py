@@ -1,6 +1,7 @@
 """Each daemon's health, in Compose or on VMs: its process's state, then its probe."""
 
 import time
+from collections.abc import Callable
 
 from cluster.client import Client, Health
 from cluster.errors import BadRequest, ClusterError
@@ -71,10 +72,27 @@ def advice(state: State, health: list[Health]) -> str | None:
     return f"`make up` starts what is stopped; `hadoopbox logs {first}` shows why it is not ready."
 
 
-def wait_until_ready(client: Client) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while unwell := [daemon for daemon in client.health() if not daemon.ready]:
-        if time.monotonic() > deadline:
-            lines = [f"{daemon.name}: {daemon.detail}" for daemon in unwell]
-            raise ClusterError("\n  ".join(["The cluster did not become ready.", *lines]))
+class NeverReady(ClusterError):
+    def __init__(self, waiting: list[Health]) -> None:
+        self.waiting = waiting
+        lines = [f"{daemon.name}: {daemon.detail}" for daemon in waiting]
+        super().__init__("\n  ".join(["The cluster did not become ready.", *lines]))
+
+
+def wait_until_ready(
+    probe: Callable[[], list[Health]], announce: Callable[[Health], None] = lambda _: None
+) -> None:
+    """Patience counts from the last daemon that became ready, so a slow machine gets its time."""
+    progressed, announced = time.monotonic(), set()
+    while True:
+        health = probe()
+        for daemon in health:
+            if daemon.ready and daemon.name not in announced:
+                announced.add(daemon.name)
+                progressed = time.monotonic()
+                announce(daemon)
+        if not (waiting := [daemon for daemon in health if not daemon.ready]):
+            return
+        if time.monotonic() - progressed > PATIENCE_SECONDS:
+            raise NeverReady(waiting)
         time.sleep(1)

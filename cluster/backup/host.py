@@ -68,7 +68,7 @@ def stopped(client: Client, services: tuple[str, ...], report: Report) -> Iterat
         yield
     finally:
         switch(client.home, "start", daemons)
-    status.wait_until_ready(client)
+    status.wait_until_ready(client.health)
 
 
 def verified(path: Path) -> str:

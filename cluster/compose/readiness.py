@@ -6,52 +6,43 @@ from datetime import datetime
 
 from docker.models.containers import Container
 
-from cluster.client import Client
+from cluster.client import Client, Health
 from cluster.compose import engine
 from cluster.errors import ClusterError
 from cluster.node import capture
-from cluster.status import PATIENCE_SECONDS
+from cluster.status import PATIENCE_SECONDS, NeverReady, wait_until_ready
 
 LOG_LINES = 25
 
 
 def wait(client: Client, report: Callable[[str], None]) -> None:
-    began = progressed = time.monotonic()
-    crashes = {
-        name: c.attrs["RestartCount"] for name, c in engine.containers(client.home.name).items()
-    }
-    announced = set()
-    while True:
-        containers = engine.containers(client.home.name)
-        for name, container in containers.items():
+    began = time.monotonic()
+    containers = engine.containers(client.home.name)
+    crashes = {name: container.attrs["RestartCount"] for name, container in containers.items()}
+
+    def probe() -> list[Health]:
+        for name, container in engine.containers(client.home.name).items():
             if container.status != "running" or container.attrs["RestartCount"] > crashes[name]:
                 raise failure(f"{name} stopped.", name, container)
+        return client.health()
 
-        health = client.health()
-        for daemon in health:
-            if daemon.ready and daemon.name not in announced:
-                announced.add(daemon.name)
-                progressed = time.monotonic()
-                report(f"  {progressed - began:3.0f} s  {daemon.name}: {daemon.detail}")
-        waiting = [daemon for daemon in health if not daemon.ready]
-        if not waiting:
-            break
-        # Counted from the last service that became ready, so a slow machine gets its time.
-        if time.monotonic() - progressed > PATIENCE_SECONDS:
-            # The cause is a service that has got past waiting for others.
-            cause = min(
-                waiting, key=lambda daemon: is_held_up(containers[daemon.name], daemon.name)
-            )
-            problem = f"{cause.name} did not become ready: {cause.detail}."
-            raise failure(problem, cause.name, containers[cause.name])
-        time.sleep(1)
+    def say(text: str) -> None:
+        report(f"  {time.monotonic() - began:3.0f} s  {text}")
+
+    try:
+        wait_until_ready(probe, lambda daemon: say(f"{daemon.name}: {daemon.detail}"))
+    except NeverReady as error:
+        # The cause is a service that has got past waiting for others.
+        cause = min(error.waiting, key=lambda d: is_held_up(containers[d.name], d.name))
+        problem = f"{cause.name} did not become ready: {cause.detail}."
+        raise failure(problem, cause.name, containers[cause.name]) from error
 
     proof = ["timeout", str(PATIENCE_SECONDS), "python", "-m", "services.spark.proof"]
     code, output = capture(client.node, *proof)
     if code:
         reason = "\n".join(output.splitlines()[-3:])
         raise failure(f"A test query failed.\n{reason}\n", "hiveserver", containers["hiveserver"])
-    report(f"  {time.monotonic() - began:3.0f} s  a SQL query ran in a YARN container")
+    say("a SQL query ran in a YARN container")
 
 
 def is_held_up(container: Container, name: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from docker.errors import NotFound
 
-from cluster import archive, decommission
+from cluster import decommission
 from cluster.compose import engine
 from cluster.deployment import Report
 from cluster.errors import ClusterError
@@ -33,7 +33,7 @@ def drain(home: Home, hosts: list[str], report: Report) -> None:
         )
     home.save(replace(home.state(), leaving=hosts))
     node = engine.ContainerNode(client)
-    node.put(CONFIG_DIR, archive.pack({"leaving": "".join(f"{h}\n" for h in hosts).encode()}))
+    node.put(CONFIG_DIR, decommission.exclude_file(hosts))
     decommission.wait(node, hosts, report)
 
 

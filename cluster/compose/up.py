@@ -47,7 +47,9 @@ def up(home: Home, named_spec: Path | None, report: Report, workers: int | None 
         excluding = home.state().leaving if home.has_cluster else []
         state = deployment.state_of(wanted, path)
         home.save(replace(state, leaving=excluding))
-        started = start(home, wanted, files, restart="namenode" if excluding else None)
+        started = prepare(home, wanted, files, stop="namenode" if excluding else None)
+        if started:
+            project.compose(home, "up", "--detach")
         home.save(state)
 
         report(f"Starting {', '.join(started)}" if started else "Nothing to start or restart.")
@@ -58,8 +60,8 @@ def up(home: Home, named_spec: Path | None, report: Report, workers: int | None 
         client.node.put(CONFIG_DIR, archive.pack({"created": b""}))
 
 
-def start(home: Home, wanted: Plan, config: dict[str, bytes], restart: str | None) -> list[str]:
-    """Starts what is stopped and replaces what has changed. Returns the names of both."""
+def prepare(home: Home, wanted: Plan, config: dict[str, bytes], stop: str | None) -> list[str]:
+    """Makes the containers that are missing or stale. Returns the names of all that must start."""
     secrets = deployment.secrets(home, wanted)
     app_folder, app_files = app.current()
     revisions = {
@@ -71,8 +73,8 @@ def start(home: Home, wanted: Plan, config: dict[str, bytes], restart: str | Non
 
     # The volumes are filled between making the containers and starting them.
     project.compose(home, "up", "--no-start", "--remove-orphans")
-    if restart:
-        project.compose(home, "stop", *(daemon.name for daemon in wanted.all(restart)))
+    if stop:
+        project.compose(home, "stop", *(daemon.name for daemon in wanted.all(stop)))
     made = engine.containers(wanted.name)
     stopped = [daemon for daemon in wanted.daemons if made[daemon.name].status != "running"]
     client = engine.ContainerNode(made["client"])
@@ -81,6 +83,4 @@ def start(home: Home, wanted: Plan, config: dict[str, bytes], restart: str | Non
     client.put(SECRETS_DIR, archive.pack(secrets, private_to=owners))
     if any(daemon.service.runs_app for daemon in stopped):
         client.put(APP_DIR, archive.pack(app_files))
-    if stopped:
-        project.compose(home, "up", "--detach")
     return [daemon.name for daemon in stopped]

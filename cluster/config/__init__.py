@@ -5,7 +5,7 @@ import shlex
 
 from cluster import plan as planning
 from cluster.config import hbase, hdfs, hive, logs, stores, yarn
-from cluster.config.formats import Settings, write
+from cluster.config.formats import Settings, host_list, write
 from cluster.layout import SECRETS_DIR
 from cluster.plan import Plan
 from cluster.spec import Spec
@@ -34,8 +34,8 @@ def render(source: Plan | Spec) -> dict[str, str]:
     overrides = {str(name): settings for name, settings in plan.spec.overrides.items()}
     return {
         **{name: write(name, {**own, **overrides.get(name, {})}) for name, own in derived.items()},
-        "leaving": "".join(f"{host}\n" for host in plan.leaving),
-        "workers": "".join(f"{daemon.public_host}\n" for daemon in plan.all("datanode")),
+        "leaving": host_list(plan.leaving),
+        "workers": host_list(daemon.public_host for daemon in plan.all("datanode")),
         "topology.json": topology(plan),
         "web.env": web_environment(plan),
     }

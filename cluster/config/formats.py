@@ -1,6 +1,6 @@
 """Writes settings in the syntax that each file's reader expects."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from xml.sax.saxutils import escape
 
@@ -17,6 +17,10 @@ def write(name: str, settings: Settings) -> str:
     }
     writer = {".xml": site_xml, ".cnf": option_file}.get(PurePath(name).suffix, properties)
     return "\n".join(writer(pairs)) + "\n"
+
+
+def host_list(hosts: Iterable[str]) -> str:
+    return "".join(f"{host}\n" for host in hosts)
 
 
 def site_xml(pairs: dict[str, str]) -> list[str]:

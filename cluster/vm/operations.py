@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from cluster import archive, decommission, status
+from cluster import decommission, status
 from cluster.client import Client
 from cluster.deployment import Report
 from cluster.errors import BadRequest, ClusterError
@@ -71,7 +71,7 @@ def restart(home: Home, daemons: list[str], rolling: bool, report: Report) -> No
     for batch in [[daemon] for daemon in daemons] if rolling else [daemons]:
         report(f"Restarting {', '.join(batch)}")
         systemctl(vms, "restart", batch)
-        status.wait_until_ready(client)
+        status.wait_until_ready(client.health)
 
 
 def tunnel(home: Home, report: Report) -> None:
@@ -121,6 +121,6 @@ def admit(home: Home, name: str) -> None:
 
 
 def exclude(vms: Vms, hosts: list[str]) -> None:
-    listing = archive.pack({"leaving": "".join(f"{host}\n" for host in hosts).encode()})
+    listing = decommission.exclude_file(hosts)
     for master in vms.masters:
         Host.of(vms, master).put(CONFIG_DIR, listing)
