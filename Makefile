@@ -2,11 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 BOX := $(BIN)/hadoopbox
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-LOCK := uv pip compile pyproject.toml --quiet --universal --generate-hashes --no-header \
-	--no-annotate --python-version 3.11
+LOCK := uv pip compile --quiet --universal --generate-hashes --no-header --no-annotate \
+	--python-version 3.11
 
 .PHONY: help install up down destroy status shell run-all web provision lint lock compose-file \
-	test test-cluster test-browser test-work test-vms test-faults
+	test test-cluster test-browser test-work test-vms test-faults bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s%s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -55,6 +55,9 @@ test-vms: .venv/dev ## Provision and operate stand-in VMs
 test-faults: .venv/dev ## Break clusters, and time their recovery
 	$(BIN)/pytest -m faults -rP
 
+bench: .venv/bench ## Measure beside the alternatives, into docs/benchmarks.md: make bench PARTS=yarn
+	$(BIN)/python -m benchmarks $(PARTS)
+
 lint: .venv/dev ## Run ruff, mypy and ansible-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -62,9 +65,10 @@ lint: .venv/dev ## Run ruff, mypy and ansible-lint
 	PATH="$(CURDIR)/$(BIN):$$PATH" ansible-lint --offline -qq ansible
 
 lock: ## Lock the Python dependencies again (needs uv)
-	$(LOCK) --group dev -o requirements/dev.txt
-	$(LOCK) -c requirements/dev.txt -o requirements/host.txt
-	$(LOCK) -c requirements/dev.txt --group bundle --no-emit-package ansible-core \
+	$(LOCK) pyproject.toml --group dev -o requirements/dev.txt
+	$(LOCK) pyproject.toml -c requirements/dev.txt -o requirements/host.txt
+	$(LOCK) -c requirements/dev.txt --group bench -o requirements/bench.txt
+	$(LOCK) pyproject.toml -c requirements/dev.txt --group bundle --no-emit-package ansible-core \
 		-o services/runtime/requirements.txt
 
 compose-file: $(BOX) ## Render docker-compose.yml from the default spec again
@@ -82,4 +86,8 @@ $(BOX): pyproject.toml requirements/host.txt
 
 .venv/dev: $(BOX) requirements/dev.txt
 	@$(PIP) --require-hashes -r requirements/dev.txt
+	@touch $@
+
+.venv/bench: .venv/dev requirements/bench.txt
+	@$(PIP) --require-hashes -r requirements/bench.txt
 	@touch $@

@@ -1,95 +1,64 @@
-"""Times the gender and ads jobs, embedded, each beside its baseline on the same synthetic files.
+"""The gender and ads jobs, embedded, each beside a script on the same synthetic files."""
 
-python -m benchmarks.models gender --spark-python PYTHON   one that has pyspark and NumPy
-python -m benchmarks.models ads [--rows N] [--alone]
-"""
-
-import json
-import os
-import subprocess
+import re
+import shutil
 import sys
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import click
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.process import HADOOPBOX, measure
-from jobs.ads import sample as ads_sample
-from jobs.recsys import sample as movielens_sample
+from benchmarks import bundle
+from benchmarks.bench import profile, ratio, timed
+from benchmarks.logs import BASELINES
+from benchmarks.process import measure
+from tests.clusters import show
 
-HERE = Path(__file__).parent
+RATINGS = 1_000_000
+IMPRESSIONS = {2_600_000: 2, 26_000_000: 3}  # and each size's target
 # All but the tables that depend on the filling, where scikit-learn settles ties in its own way.
 COMPARED = ("totals", "daily", "hourly", "placements", "top", "brands", "top_behavior", "missing")
 
 
-def timed(label, *command):
-    cost = measure(*command)
-    print(f"{cost.output}== {label}: {cost}, at load {os.getloadavg()[0]:.1f}")
-    return cost.seconds
+def table(box, name):
+    return pd.DataFrame(show(box, name, "default"))
 
 
-def hadoopbox(folder, *arguments):
-    return [HADOOPBOX, "--home", folder / "home", *arguments]
-
-
-def show(folder, table):
-    text = subprocess.check_output(hadoopbox(folder, "show", table, "--format", "json"))
-    return pd.DataFrame(json.loads(text))
-
-
-@click.group(help=__doc__)
-@click.pass_context
-def main(ctx):
-    ctx.obj = Path(ctx.with_resource(TemporaryDirectory()))
-    (ctx.obj / "data").mkdir()
-
-
-@main.command()
-@click.option("--rows", default=1_000_000, show_default=True)
-@click.option("--spark-python", help="Without it, there is no baseline.")
-@click.pass_obj
-def gender(folder, rows, spark_python):
+def gender(bench):
     """Ratings in the shape of MovieLens 1M, with every fifth gender blanked."""
-    data = folder / "data"
-    movielens_sample.write_sample(data, rows)
+    data = shutil.copytree(bench.inputs.sample("recsys", RATINGS), bench.scratch / "ratings")
     users = [line.split("::") for line in (data / "users.dat").read_text().splitlines()]
     truth = {user[0]: user[1] == "M" for user in users[::5]}
     for user in users[::5]:
         user[1] = ""
     (data / "users.dat").write_text("".join("::".join(user) + "\n" for user in users))
-    ours = timed("hadoopbox", *hadoopbox(folder, "run", "gender", data))
-    male_prob = show(folder, "gender_predictions").set_index("user_id").male_prob[list(truth)]
-    print(f"AUC on the blanked users: {roc_auc_score(list(truth.values()), male_prob):.3f}")
-    if spark_python:
-        os.environ["PYSPARK_PYTHON"] = spark_python
-        script = (spark_python, HERE / "gender_spark_ml.py", data)
-        theirs = timed("Spark ML (CPU and memory leave out its JVM)", *script)
-        print(f"{theirs / ours:.1f} times as fast")
+
+    box = bench.embedded()
+    ours = timed(box, "run", "gender", data)
+    with bundle.container(bench) as inside:
+        script = BASELINES / "gender_spark_ml.py"
+        theirs = measure(*inside, "spark-submit", "--master", "local[*]", script, data)
+    male_prob = table(box, "gender_predictions").set_index("user_id").male_prob[list(truth)]
+    their_best = max(map(float, re.findall(r"AUC ([\d.]+)", theirs.output)))
+    assert roc_auc_score(list(truth.values()), male_prob) > their_best - 0.01
+    work = "gender, embedded, a million synthetic ratings"
+    yield ratio(work, ours.seconds, "Spark ML", theirs.seconds, 4)
+    yield profile(work, ours)
 
 
-@main.command()
-@click.option("--rows", default=26_000_000, show_default=True)
-@click.option("--alone", is_flag=True, help="No baseline, which needs about 5 GB by default.")
-@click.pass_obj
-def ads(folder, rows, alone):
-    """That many impressions, and as many rows of behaviour."""
-    ads_sample.write_sample(folder / "data", rows)
-    ours = timed("hadoopbox", *hadoopbox(folder, "run", "ads", folder / "data"))
-    if alone:
-        return
-    theirs = timed("pandas", sys.executable, HERE / "ads_pandas.py", folder / "data", folder)
-    for name in COMPARED:
-        found = show(folder, f"ads_{name}")
-        expected = pd.read_parquet(folder / f"ads_{name}.parquet")[found.columns]
-        keys = list(found.columns[:2])
-        sides = (
-            side.astype(object).sort_values(keys, ignore_index=True) for side in (found, expected)
-        )
-        pd.testing.assert_frame_equal(*sides)
-    print(f"The tables agree. {theirs / ours:.1f} times as fast")
-
-
-if __name__ == "__main__":
-    main()
+def ads(bench):
+    """The script needs 5 GB for the larger size."""
+    for rows, target in IMPRESSIONS.items():
+        data, box, out = bench.inputs.sample("ads", rows), bench.embedded(), bench.folder()
+        ours = timed(box, "run", "ads", data)
+        theirs = measure(sys.executable, BASELINES / "ads_pandas.py", data, out)
+        for name in COMPARED:
+            found = table(box, f"ads_{name}")
+            expected = pd.read_parquet(out / f"ads_{name}.parquet")[found.columns]
+            keys = list(found.columns[:2])
+            sides = (
+                s.astype(object).sort_values(keys, ignore_index=True) for s in (found, expected)
+            )
+            pd.testing.assert_frame_equal(*sides)
+        work = f"ads, embedded, {rows / 1e6:g} million synthetic impressions"
+        yield ratio(work, ours.seconds, "pandas", theirs.seconds, target)
+        yield profile(work, ours)

@@ -12,6 +12,7 @@ from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
 ROOT = Path(__file__).parent.parent
+SHARED = Path(os.environ.get("HADOOPBOX_SHARED", ROOT.parent / "shared"))
 
 # PySpark takes a main module with no file, as in pytest-xdist's workers, for its own doctests.
 vars(sys.modules["__main__"]).setdefault("__file__", __file__)
@@ -61,11 +62,10 @@ def box(tmp_path):
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real `data/` and `cases/`, whose terms keep them out of this repository."""
-    folder = Path(os.environ.get("HADOOPBOX_SHARED", ROOT.parent / "shared"))
-    if not (folder / "data").is_dir():
+    if not (SHARED / "data").is_dir():
         stop = pytest.fail if os.environ.get("HADOOPBOX_REQUIRE_DATA") else pytest.skip
-        stop(f"the real data is not in {folder}; set HADOOPBOX_SHARED")
-    return folder
+        stop(f"the real data is not in {SHARED}; set HADOOPBOX_SHARED")
+    return SHARED
 
 
 def pytest_sessionfinish(session):

@@ -11,10 +11,8 @@ from cluster.plan import Plan
 from cluster.spec import Spec
 
 
-def render(source: Plan | Spec) -> dict[str, str]:
-    """Each file's text by name, with the spec's overrides applied."""
-    plan = source if isinstance(source, Plan) else planning.make(source)
-    derived: dict[str, Settings] = {
+def derived(plan: Plan) -> dict[str, Settings]:
+    files: dict[str, Settings] = {
         "core-site.xml": hdfs.core(plan),
         "hdfs-site.xml": hdfs.site(plan),
         "yarn-site.xml": yarn.site(plan),
@@ -30,10 +28,19 @@ def render(source: Plan | Spec) -> dict[str, str]:
         "log4j2.properties": logs.SPARK,
     }
     if plan.spec.hbase:
-        derived["hbase-site.xml"] = hbase.site(plan)
+        files["hbase-site.xml"] = hbase.site(plan)
+    return files
+
+
+def render(source: Plan | Spec) -> dict[str, str]:
+    """Each file's text by name, with the spec's overrides applied."""
+    plan = source if isinstance(source, Plan) else planning.make(source)
     overrides = {str(name): settings for name, settings in plan.spec.overrides.items()}
     return {
-        **{name: write(name, {**own, **overrides.get(name, {})}) for name, own in derived.items()},
+        **{
+            name: write(name, {**own, **overrides.get(name, {})})
+            for name, own in derived(plan).items()
+        },
         "leaving": host_list(plan.leaving),
         "workers": host_list(daemon.public_host for daemon in plan.all("datanode")),
         "topology.json": topology(plan),

@@ -38,7 +38,7 @@ class Cluster:
     def __init__(self, endpoints: Mapping[str, str]) -> None:
         self.fs = Hdfs(endpoints["webhdfs"])
         self.spark = SparkSession.builder.remote(endpoints["spark"]).config(map=SETTINGS).create()
-        # About 10 s of tries, in place of ten minutes: a service that restarts has lost the session.
+        # About 10 s of tries, in place of ten minutes: a restart loses the session anyway.
         self.spark.client.set_retry_policies([DefaultPolicy(max_retries=6, max_backoff=3000)])
 
     def attach(self, table: Table, folders: Iterable[str]) -> None:

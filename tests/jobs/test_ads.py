@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks import ads_pandas
+from benchmarks.baselines import ads_pandas
 from jobs.ads import knn
 from tests.jobs.harness import Cli, write
 from tests.jobs.model_inputs import PROFILE_HEADER, TINY_ADS, edit, folder_of, sample

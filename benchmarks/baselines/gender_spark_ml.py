@@ -1,4 +1,4 @@
-"""The baseline for models.py: Spark ML on genre counts. Takes a MovieLens 1M folder."""
+"""Spark ML on genre counts. Takes a MovieLens 1M folder."""
 
 import sys
 

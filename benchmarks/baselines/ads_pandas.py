@@ -1,7 +1,7 @@
 """The tables of the ads job, with pandas and scikit-learn and none of the job's code.
 
-It is the baseline for models.py and, given an exact KNN, the reference for the job's tests.
-Usage: python benchmarks/ads_pandas.py FOLDER OUT
+It is the benchmark's baseline and, given an exact KNN, the reference for the job's tests.
+Usage: python ads_pandas.py FOLDER OUT
 """
 
 import hashlib

@@ -1,0 +1,1 @@
+"""Measures hadoopbox beside its alternatives. docs/benchmarks.md has the method."""

@@ -1,0 +1,1 @@
+"""The same work, as a competent user would do it without hadoopbox."""
