@@ -41,16 +41,16 @@ class Inputs:
         def write(folder):
             parts = [line.partition(b" ") for line in REAL_LOG.read_bytes().splitlines(True)]
             numbers = {client: n for n, client in enumerate(sorted({part[0] for part in parts}))}
-            template = b"".join(
+            template = [
                 b"\0.%d.%d %s" % (*divmod(numbers[client], 256), DATE.sub(b"\1/Mar/2025", rest, 1))
                 for client, _, rest in parts
-            )
-            copies = lines // len(parts)
+            ]
             with (folder / "access.log").open("wb") as log:
-                for copy in range(copies):
+                for copy, first in enumerate(range(0, lines, len(template))):
+                    text = b"".join(template[: lines - first])
                     network = b"%d.%d" % divmod(11 * 256 + copy, 256)
-                    day = b"%02d" % days[copy * len(days) // copies]
-                    log.write(template.replace(b"\0", network).replace(b"\1", day))
+                    day = b"%02d" % days[first * len(days) // lines]
+                    log.write(text.replace(b"\0", network).replace(b"\1", day))
 
         return self.made(f"repeated-log-{lines}-{days[0]}", write)
 

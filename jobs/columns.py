@@ -19,6 +19,15 @@ def each_distinct(column: pa.Array, function: Callable[[str], Any], kind: pa.Dat
     return by_distinct(column, lambda values: pa.array(map(function, values.to_pylist()), kind))
 
 
+def each_unusual(
+    values: pa.Array, usual: pa.Array, answers: pa.Array, function: Callable[[str], Any]
+) -> pa.Array:
+    """`answers` where `usual` is true, and elsewhere a Python function of the value."""
+    unusual = pc.invert(usual)
+    others = pa.array(map(function, values.filter(unusual).to_pylist()), answers.type)
+    return patched(answers, unusual, others)
+
+
 def split(column: pa.Array, separator: str, count: int, reverse: bool = False) -> list[pa.Array]:
     """`count` columns, of which the last holds the rest. Parts that are missing are null."""
     lists = pc.split_pattern(column, separator, max_splits=count - 1, reverse=reverse)
@@ -39,13 +48,14 @@ def first_reason(*checks: tuple[pa.Array, str]) -> pa.Array:
     return pc.case_when(pc.make_struct(*failed), *reasons)
 
 
-def patched(rows: pa.RecordBatch, where: pa.Array, others: pa.RecordBatch) -> pa.RecordBatch:
-    """`rows`, with `others` in the places where `where` is true."""
+def patched(rows: Any, where: pa.Array, others: Any) -> Any:
+    """A batch or an array, with `others` in the places where `where` is true."""
     if not len(others):
         return rows
     order = np.arange(len(rows))
     order[where.to_numpy(zero_copy_only=False)] = np.arange(len(others)) + len(rows)
-    return pa.concat_batches([rows, others]).take(order)
+    concatenate = pa.concat_arrays if isinstance(rows, pa.Array) else pa.concat_batches
+    return concatenate([rows, others]).take(order)
 
 
 def host_of(url: pa.Array) -> pa.Array:

@@ -138,7 +138,10 @@ class LineReader:
     def _to_utf8(self, block: bytes) -> bytes:
         if self._codec != "utf-8" and _is_surely_utf8(block, self._codec):
             raise BadInput(f"{self.source.name} is not {self.encoding}. Use `--encoding utf-8`.")
-        text = block.decode(self._codec, errors="replace").replace("\ufeff", "")
+        text = block.decode(self._codec, errors="replace")
+        if self._codec == "utf-8" and "\ufffd" not in text and "\ufeff" not in text:
+            return block
+        text = text.replace("\ufeff", "")
         # The character may stand in the file itself, where an earlier tool met a bad byte.
         own = block.count("\ufffd".encode()) if self._codec == "utf-8" else 0
         if bad_bytes := text.count("\ufffd") - own:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -100,13 +101,14 @@ def _parse(run: Run, rows: Table, parse: Mapper, pieces: Collection[str]) -> dic
 def _parse_batch(parse: Mapper, lines: pa.RecordBatch) -> pa.RecordBatch:
     parsed = parse(lines)
     rejected = parsed["reason"].is_valid()
+    places = pa.array(np.arange(len(lines)), mask=~rejected.to_numpy(zero_copy_only=False))
     return pa.record_batch(
         {name: parsed[name] for name in parsed.column_names}
         | {
             "piece": lines["piece"],
             "line_number": lines["line_number"],
             "day": pc.if_else(rejected, REJECTED, parsed["day"]),
-            "text": pc.if_else(rejected, lines["text"], None),
+            "text": lines["text"].take(places),
         }
     )
 

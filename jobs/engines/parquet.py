@@ -45,5 +45,12 @@ class PartitionedWriter:
                 self.close()
             folder.mkdir(exist_ok=True)
             file = folder / f"part-{next(self._numbers)}.parquet"
-            self._open[folder] = pq.ParquetWriter(file, rows.schema, write_statistics=False)
+            self._open[folder] = pq.ParquetWriter(
+                file,
+                rows.schema,
+                write_statistics=False,
+                # A column whose values seldom repeat soon gives up its dictionary.
+                use_dictionary=[field.name for field in rows.schema if field.type == pa.string()],
+                dictionary_pagesize_limit=256 << 10,
+            )
         self._open[folder].write(rows)

@@ -9,6 +9,8 @@ from functools import lru_cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from jobs.columns import each_unusual
+
 IPV4 = r"(?:\d{1,3}\.){3}\d{1,3}"
 IP = re.compile(rf"{IPV4}|[0-9a-f]{{0,4}}(?::[0-9a-f]{{0,4}}){{2,7}}(?:(?:\.\d+){{3}})?(?:%\w+)?")
 HOST = re.compile(r"\w[\w.-]{0,252}|unix:")
@@ -20,6 +22,12 @@ KEPT_BITS = {4: 24, 6: 48}
 
 def is_ip(text: str | None) -> bool:
     return bool(text and IP.fullmatch(text))
+
+
+def first_addresses(fields: pa.Array) -> pa.Array:
+    return each_unusual(
+        fields, pc.match_substring_regex(fields, f"^{IPV4}$"), fields, first_address
+    )
 
 
 @lru_cache(1 << 17)

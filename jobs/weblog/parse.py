@@ -16,7 +16,7 @@ from jobs.weblog.times import read_times
 
 def parse(options: Mapping[str, Any], lines: pa.RecordBatch) -> pa.RecordBatch:
     fields = _fields(lines["text"].cast(pa.string()), lines["layout"])
-    client = each_distinct(fields["client"], addresses.first_address, pa.string())
+    client = by_distinct(fields["client"], addresses.first_addresses)
     if options["forwarded_for"]:
         forwarded = each_distinct(fields["forwarded"], addresses.forwarded_address, pa.string())
         client = pc.coalesce(forwarded, client)

@@ -6,8 +6,8 @@ from functools import lru_cache, reduce
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from jobs.columns import each_distinct, split
-from jobs.weblog.addresses import first_address, is_ip
+from jobs.columns import by_distinct, each_unusual, split
+from jobs.weblog.addresses import IPV4, first_address, is_ip
 from jobs.weblog.formats import FIELDS, Fields
 
 # A quoted field ends at a quote before a space, so a stray quote inside it does no harm.
@@ -26,7 +26,7 @@ SYSLOG = re.compile(
     r"|\S+ +\| "  # as `docker compose logs` prints it
 )
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
-WHO = pa.struct({"site": pa.string(), "client": pa.string()})
+USUAL_WHO = rf"^(?:(?P<site>[a-z][\w.-]*(?::\d+)?) )?(?P<client>{IPV4}) - - $"
 
 
 def read_usual_lines(lines: pa.Array) -> tuple[pa.RecordBatch, pa.Array]:
@@ -34,7 +34,7 @@ def read_usual_lines(lines: pa.Array) -> tuple[pa.RecordBatch, pa.Array]:
     head, request, numbers, referrer, gap, agent, rest = split(lines, '"', 7)
     who, time = split(head, "[", 2, reverse=True)
     before, status, size, _ = split(numbers, " ", 4)
-    origin = each_distinct(who, site_and_client, WHO)
+    origin = by_distinct(who, _sites_and_clients)
     fields = [
         origin.field("site"),
         origin.field("client"),
@@ -68,6 +68,14 @@ def read_line(line: str) -> Fields:
     fields = found.groupdict()
     fields["site"], fields["client"] = site_and_client(fields.pop("who"))
     return fields
+
+
+def _sites_and_clients(who: pa.Array) -> pa.StructArray:
+    found = pc.extract_regex(who, USUAL_WHO)
+    site, client = found.flatten()
+    site = pc.if_else(pc.equal(site, ""), None, site)
+    answers = pc.make_struct(site, client, field_names=["site", "client"])
+    return each_unusual(who, found.is_valid(), answers, site_and_client)
 
 
 @lru_cache(1 << 17)
