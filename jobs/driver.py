@@ -26,6 +26,7 @@ SECONDS_TO_STOP = 3
 # How each client library words the loss of its server.
 OUTAGES = {
     "MySQL": r"^\(pymysql\.err\.OperationalError\) \((2003|2006|2013),",
+    "HDFS": r"(?s)Python worker.*HDFS is not working|could only be written to 0 of",
     "The Hive metastore": r"TTransportException|Unable to instantiate \S+MetaStoreClient",
     "The SQL service": r"RETRIES_EXCEEDED|StatusCode\.UNAVAILABLE|INVALID_HANDLE|NO_ACTIVE_SESSION",
 }

@@ -126,6 +126,16 @@ class Run:
                 select += f" where `{table.partition}` in ({literal(folders or [None])})"
             self._publish(table, self.fetch(select), [*replacing, *folders])
 
+    def build_all(self, tables: Collection[Table], replacing: Collection[str] = ()) -> None:
+        """Fill tables that do not read one another, each from the SQL file of its name."""
+        fetched = [table for table in tables if table.published and not table.warehouse]
+        for table in tables:
+            if table not in fetched:
+                self.build(table, replacing=replacing)
+        queries = [table.select(self.sql(table.name)) for table in fetched]
+        for table, rows in zip(fetched, self.warehouse.engine.fetch_all(queries), strict=True):
+            self._publish(table, rows, replacing)
+
     def put(
         self, table: Table, rows: pa.Table | Iterable[pa.RecordBatch], partition: str | None = None
     ) -> None:

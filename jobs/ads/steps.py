@@ -25,8 +25,7 @@ def run_ads(run: Run) -> None:
         run.build(tables.ADS)
         _account(run, run.fetch("census").to_pylist()[0], kinds)
         run.build(tables.SLOTS)
-        for table in tables.RATES:
-            run.build(table)
+        run.build_all(tables.RATES)
         for field, table in tables.GROUPS.items():
             run.build(table, "top_groups", by=field)
         top_ads = run.fetch("ads_top")

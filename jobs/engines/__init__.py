@@ -30,6 +30,9 @@ class Engine(Protocol):
 
     def fetch(self, query: str) -> "pa.Table": ...
 
+    def fetch_all(self, queries: list[str]) -> list["pa.Table"]:
+        """The same, side by side if that is quicker."""
+
     def run_statements(self, text: str) -> Iterator["pa.Table"]:
         """The rows of each statement that a user typed."""
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -11,7 +13,7 @@ from pyspark.sql.connect.client.retries import DefaultPolicy
 from pyspark.sql.connect.session import SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from jobs.engines import Mapper
+from jobs.engines import Mapper, executors
 from jobs.engines.hdfs import Hdfs
 from jobs.engines.shipping import shipped
 from jobs.errors import BadInput
@@ -27,7 +29,10 @@ SETTINGS: dict[str, Any] = {
     # Listing folders is quicker in Spark's driver than as a job of its own.
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "10000",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "50000",
+    # Parquet unpacks to several times its size. A task then groups its rows without spilling them.
+    "spark.sql.files.maxPartitionBytes": "32m",
 }
+QUERIES_AT_ONCE = 3
 
 
 class Cluster:
@@ -36,7 +41,8 @@ class Cluster:
     root = "/user/hive/warehouse"
 
     def __init__(self, endpoints: Mapping[str, str]) -> None:
-        self.fs = Hdfs(endpoints["webhdfs"])
+        self._namenodes = endpoints["webhdfs"]
+        self.fs = Hdfs(self._namenodes)
         self.spark = SparkSession.builder.remote(endpoints["spark"]).config(map=SETTINGS).create()
         # About 10 s of tries, in place of ten minutes: a restart loses the session anyway.
         self.spark.client.set_retry_policies([DefaultPolicy(max_retries=6, max_backoff=3000)])
@@ -60,6 +66,11 @@ class Cluster:
     def fetch(self, query: str) -> pa.Table:
         return self.spark.sql(query).toArrow()
 
+    def fetch_all(self, queries: list[str]) -> list[pa.Table]:
+        # A small query is mostly planning, on one of the driver's threads, and waiting.
+        with ThreadPoolExecutor(QUERIES_AT_ONCE) as pool:
+            return list(pool.map(self.fetch, queries))
+
     def run_statements(self, text: str) -> Iterator[pa.Table]:
         for statement in STATEMENT.findall(text):
             if not COMMENTS.fullmatch(statement):
@@ -69,11 +80,12 @@ class Cluster:
                     raise BadInput(str(error)) from error
 
     def write(self, query: str, table: Table, folder: str, mapper: Mapper | None = None) -> None:
-        if mapper:
-            rows = self.spark.sql(query).mapInArrow(shipped(mapper, table.arrow), _schema(table))
-        else:
-            rows = self.spark.sql(table.select(query))
-        rows.write.parquet(folder, partitionBy=table.partition)
+        if not mapper:
+            self.spark.sql(table.select(query)).write.parquet(folder, partitionBy=table.partition)
+            return
+        task = shipped(partial(executors.attempt, self._namenodes, folder, table, mapper))
+        written = self.spark.sql(query).mapInArrow(task, "path string").toArrow()
+        executors.commit(self.fs, folder, written["path"].to_pylist())
 
     def delete(self, path: str) -> None:
         self.fs.rm(path, recursive=True)

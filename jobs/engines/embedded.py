@@ -64,6 +64,9 @@ class Embedded:
     def fetch(self, query: str) -> pa.Table:
         return self._db.sql(translate(query)).to_arrow_table()
 
+    def fetch_all(self, queries: list[str]) -> list[pa.Table]:
+        return [self.fetch(query) for query in queries]
+
     def run_statements(self, text: str) -> Iterator[pa.Table]:
         try:
             for query in translate_queries(text):
@@ -75,7 +78,7 @@ class Embedded:
         Path(folder).mkdir(parents=True)
         if mapper:
             with closing(PartitionedWriter(Path(folder), table)) as writer:
-                for batch in self._map(query, table, mapper):
+                for batch in self._map(query, mapper):
                     writer.write(batch)
             return
         layout = f'partition_by ("{table.partition}")' if table.partition else "per_thread_output"
@@ -95,14 +98,11 @@ class Embedded:
         self._db.close()
         self._spill.cleanup()
 
-    def _map(self, query: str, table: Table, mapper: Mapper) -> Iterator[pa.RecordBatch]:
-        def apply(batch: pa.RecordBatch) -> pa.RecordBatch:
-            return mapper(batch).select(table.arrow.names).cast(table.arrow)
-
+    def _map(self, query: str, mapper: Mapper) -> Iterator[pa.RecordBatch]:
         with self._db.cursor() as cursor, ThreadPoolExecutor(THREADS) as pool:
             under_way: deque[Future[pa.RecordBatch]] = deque()
             for batch in cursor.sql(translate(query)).to_arrow_reader(BATCH_ROWS):
-                under_way.append(pool.submit(apply, batch))
+                under_way.append(pool.submit(mapper, batch))
                 if len(under_way) > THREADS:
                     yield under_way.popleft().result()
             yield from (future.result() for future in under_way)

@@ -16,7 +16,7 @@ from fsspec.spec import AbstractBufferedFile, AbstractFileSystem
 
 from jobs.errors import JobError
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 60
 TIMEOUTS_SECONDS = (5, 40)  # to connect, and between bytes
 LASTING_FAULTS = {
     "FileNotFoundException": FileNotFoundError,
@@ -49,6 +49,18 @@ class Hdfs(AbstractFileSystem):  # type: ignore[misc]
     def rm(self, path: str, recursive: bool = False) -> None:
         self._call("DELETE", "DELETE", path, recursive=recursive)
 
+    def makedirs(self, path: str, exist_ok: bool = True) -> None:
+        self._call("PUT", "MKDIRS", path)
+
+    def mv(self, source: str, target: str) -> None:
+        moved = self._call("PUT", "RENAME", source, destination=target).json()["boolean"]
+        # A NameNode may have moved it, and failed before it could say so.
+        if not moved and not self.exists(target):
+            raise FileNotFoundError(source)
+
+    def create(self, path: str, content: IO[bytes]) -> None:
+        self._call("PUT", "CREATE", path, content, overwrite=True)
+
     def cat_file(self, path: str, start: int = 0, end: int | None = None) -> bytes:
         length = None if end is None else end - start
         return self._call("GET", "OPEN", path, offset=start, length=length).content
@@ -60,7 +72,7 @@ class Hdfs(AbstractFileSystem):  # type: ignore[misc]
     def _upload(self, path: str) -> Iterator[IO[bytes]]:
         with tempfile.TemporaryFile() as content:
             yield content
-            self._call("PUT", "CREATE", path, content, overwrite=True)
+            self.create(path, content)
 
     def _call(
         self, method: str, op: str, path: str, content: IO[bytes] | None = None, **query: Any

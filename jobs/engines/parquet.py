@@ -17,12 +17,13 @@ MOST_OPEN_FILES = 200  # macOS allows a process 256
 
 
 class PartitionedWriter:
-    def __init__(self, folder: Path, table: Table) -> None:
-        self._folder, self._column = folder, table.partition
+    def __init__(self, folder: Path, table: Table, prefix: str = "part") -> None:
+        self._folder, self._column, self._schema = folder, table.partition, table.arrow
         self._open: dict[Path, pq.ParquetWriter] = {}
-        self._numbers = itertools.count()
+        self._names = (f"{prefix}-{number}.parquet" for number in itertools.count())
 
     def write(self, batch: pa.RecordBatch) -> None:
+        batch = batch.select(self._schema.names).cast(self._schema)
         if not self._column:
             self._append(self._folder, batch)
             return
@@ -44,9 +45,8 @@ class PartitionedWriter:
             if len(self._open) == MOST_OPEN_FILES:
                 self.close()
             folder.mkdir(exist_ok=True)
-            file = folder / f"part-{next(self._numbers)}.parquet"
             self._open[folder] = pq.ParquetWriter(
-                file,
+                folder / next(self._names),
                 rows.schema,
                 write_statistics=False,
                 # A column whose values seldom repeat soon gives up its dictionary.

@@ -1,4 +1,4 @@
-"""Sends a mapper to Spark's executors, together with this package's current code.
+"""Sends a function to Spark's executors, together with this package's current code.
 
 The executors outlive any one version of the code and keep their Python workers between jobs, so
 Spark's own way, a file added once under a fixed name, would leave them running an old version.
@@ -16,16 +16,13 @@ from pathlib import Path
 import pyarrow as pa
 from pyspark import cloudpickle
 
-from jobs.engines import Mapper
-
 PACKAGE = Path(__file__).parent.parent
+Task = Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]
 
 
-def shipped(
-    mapper: Mapper, schema: pa.Schema
-) -> Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]:
+def shipped(task: Task) -> Task:
     code = _zipped_package()
-    pickled = cloudpickle.dumps(mapper)  # type: ignore[no-untyped-call]
+    pickled = cloudpickle.dumps(task)  # type: ignore[no-untyped-call]
     name = f"jobs-{hashlib.sha256(code).hexdigest()[:16]}.zip"
 
     # Pickled by value, so it may refer to nothing else in this package.
@@ -38,8 +35,7 @@ def shipped(
             for module in [module for module in sys.modules if module.split(".")[0] == "jobs"]:
                 del sys.modules[module]
             sys.path.insert(0, str(archive))
-        function = pickle.loads(pickled)
-        return (function(batch).select(schema.names).cast(schema) for batch in batches)
+        yield from pickle.loads(pickled)(batches)
 
     return apply
 

@@ -53,8 +53,8 @@ def drop_days(run: Run, days: list[str]) -> None:
 def _aggregate(run: Run, days: set[str]) -> None:
     with run.step("aggregate"):
         run.build(DAILY, replacing=days, days=days)
-        for table in (*COUNTS, *OVERALL):
-            run.build(table)
+        run.build_all(COUNTS)
+        run.build_all(OVERALL)
 
 
 JOB = Job(

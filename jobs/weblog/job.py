@@ -46,8 +46,7 @@ def _aggregate(run: Run, days: set[str]) -> None:
     run.build(TRAFFIC)
     run.build(PAGE_VIEWS)
     run.define("site_totals")
-    for table in RESULTS:
-        run.build(table, replacing=days)
+    run.build_all(RESULTS, replacing=days)
     _count_returns(run, days)
 
 
