@@ -4,7 +4,7 @@ import csv
 import json
 from pathlib import Path
 
-from benchmarks.bench import profile, ratio, timed
+from benchmarks.bench import limit, profile, ratio, timed
 from benchmarks.inputs import DAYS, SEARCHES_A_DAY
 from benchmarks.process import measure
 from tests.clusters import sh, show
@@ -23,13 +23,13 @@ hadoop com.sun.tools.javac.Main TopKeywords.java; jar cf top.jar TopKeywords*.cl
 
 def beside_goaccess(bench):
     logs = {
-        "10,000 real lines": (bench.inputs.repeated_log(10_000), 2),
-        "3 million synthetic lines": (bench.inputs.synthetic_log(LINES), 5),
-        "3 million lines of a real log": (bench.inputs.repeated_log(LINES), 5),
+        "10,000 real lines": bench.inputs.repeated_log(10_000),
+        "3 million synthetic lines": bench.inputs.synthetic_log(LINES),
+        "3 million lines of a real log": bench.inputs.repeated_log(LINES),
     }
     options = ("--log-format=COMBINED", "--no-global-config", "-ocsv")
     options += tuple(f"--ignore-panel={panel}" for panel in PANELS_WE_LACK)
-    for title, (folder, target) in logs.items():
+    for title, folder in logs.items():
         box = bench.embedded()
         theirs = measure("goaccess", folder / "access.log", *options)
         ours = timed(box, "run", "weblog", folder)
@@ -38,7 +38,10 @@ def beside_goaccess(bench):
         requests = {day["day"].replace("-", ""): day["requests"] for day in days}
         assert requests == {row[-1]: int(row[3]) for row in visitors}, "requests per day differ"
         work = f"weblog, embedded, {title}"
-        yield ratio(work, ours.seconds, "GoAccess", theirs.seconds, target)
+        if sum(requests.values()) < LINES:
+            yield limit(work, ours.seconds, 2, baseline=("GoAccess", theirs.seconds))
+        else:
+            yield ratio(work, ours.seconds, "GoAccess", theirs.seconds, 5)
         yield profile(work, ours)
     next_day = bench.inputs.repeated_log(LINES // DAYS, days=[DAYS + 1])
     yield profile("then one more day", timed(box, "run", "weblog", folder, next_day))

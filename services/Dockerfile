@@ -35,6 +35,11 @@ RUN useradd --uid 1000 --create-home --shell /bin/bash hadoop \
  && useradd --uid 1003 --create-home hadoopbox-web \
  && install -d -m 1777 /var/lib/hadoopbox /var/lib/hadoopbox-app
 COPY --from=builder /opt/hadoopbox /opt/hadoopbox
+COPY hadoop/classes.gz /opt/hadoopbox-classes/hadoop.gz
+COPY metastore/classes.gz /opt/hadoopbox-classes/metastore.gz
+COPY spark/classes.gz /opt/hadoopbox-classes/spark.gz
+COPY bundle/archive-classes /opt/hadoopbox/services/bundle/
+RUN bash /opt/hadoopbox/services/bundle/archive-classes
 COPY . /opt/hadoopbox/services
 RUN bash /opt/hadoopbox/services/bundle/install-launchers
 ENV PATH=/opt/hadoopbox/bin:/opt/hadoopbox/runtime/bin:/usr/local/bin:/usr/bin:/bin \

@@ -1,20 +1,18 @@
 """The same daemons from the same image, with stock settings, started one after another."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
-from cluster import config, deployment, status
+from benchmarks import altered
+from cluster import config, status
 from cluster.client import Client
-from cluster.compose import engine, project, readiness, up
-from cluster.home import Home
-from cluster.plan import Plan
+from cluster.compose import project, readiness
+from cluster.layout import ENVIRONMENT
 
 # What remains says where things are, or is needed for them to work at all.
 TUNING = re.compile(
-    r"interval|timeout|wait|delay|retries|extension|synconclose|threads|memory|allocation|vcores"
-    r"|instances|cores|extraJavaOptions|unmanagedAM|am-resource|innodb|performance|mysqlx|log-bin",
-    re.IGNORECASE,
+    r"interval|timeout|wait|delay|retries|extension|synconclose|min.threads|[mM]emory|allocation|vcores"
+    r"|instances|cores|JavaOptions|ClassPath$|unmanagedAM|am-resource|innodb|performance|mysqlx|log-bin"
 )
 # Those of one step start together, as with start-dfs.sh and start-yarn.sh.
 STEPS = (
@@ -29,25 +27,22 @@ STEPS = (
 )
 
 
-class Stock(Plan):
-    def environment(self, daemon):
-        """Each JVM picks its own heap, collector and compilers."""
-        variables = super().environment(daemon)
-        return variables | {"JAVA_OPTS": "-server"} if daemon.service.java else variables
+def overrides(plan):
+    return {
+        file: {key: None for key in settings if TUNING.search(key)}
+        for file, settings in config.derived(plan).items()
+    }
+
+
+def environment(daemon):
+    """Each JVM picks its own heap, collector and compilers, and has the JDK's class archive."""
+    archive = f"{ENVIRONMENT['JAVA_HOME']}/lib/server/classes.jsa"
+    return {"JAVA_OPTS": f"-XX:SharedArchiveFile={archive}"} if daemon.service.java else {}
 
 
 def start(box):
     """Returns once a SQL query has run, as `up` does."""
-    home = Home(box.home)
-    path, tuned = up.plan_for(home, box.spec, engine.connect().info()["NCPU"])
-    unset = {
-        file: {key: None for key in settings if TUNING.search(key)}
-        for file, settings in config.derived(tuned).items()
-    }
-    plan = Stock(**vars(replace(tuned, spec=tuned.spec.model_copy(update={"overrides": unset}))))
-    home.save(deployment.state_of(plan, path))
-    files = {name: text.encode() for name, text in config.render(plan).items()}
-    up.prepare(home, plan, files, stop=None)
+    home, plan = altered.prepare(box, overrides, environment)
     project.compose(home, "up", "--detach", "--no-deps", "client")
     client = Client.connect(home)
     for services in STEPS:

@@ -21,6 +21,7 @@ STEPS = {
     "install-runtime": "Java, Python and MySQL",
     "install-python": "Spark and the Python libraries",
     "install-jars": "Hadoop, Hive, HBase and ZooKeeper",
+    "archive-classes": "Java's class archives",
     "install-launchers": "the launchers",
 }
 

@@ -14,6 +14,16 @@ HIVE_CLIENT = [
     "hadoop/lib/hadoop-hdfs-?.?.?.jar",
     *(f"spark/home/jars/{name}-*.jar" for name in SHARED),
 ]
+SPARK_JARS = f"{BUNDLE_DIR}/spark/home/jars/*"
+# See services/bundle/archive-classes.
+CLASS_ARCHIVE = {
+    f"spark.{role}.{key}": value
+    for role in ("driver", "executor")
+    for key, value in {
+        "extraClassPath": SPARK_JARS,
+        "defaultJavaOptions": "-XX:SharedArchiveFile=/opt/hadoopbox-classes/spark.jsa",
+    }.items()
+}
 
 
 def warehouse(plan: Plan) -> str:
@@ -57,7 +67,8 @@ def spark(plan: Plan) -> Settings:
     return {
         "spark.master": "yarn",
         # Every node has the bundle, so nothing is uploaded.
-        "spark.yarn.jars": f"local:{BUNDLE_DIR}/spark/home/jars/*",
+        "spark.yarn.jars": f"local:{SPARK_JARS}",
+        **({} if plan.vm else CLASS_ARCHIVE),
         "spark.yarn.populateHadoopClasspath": False,
         "spark.yarn.scheduler.heartbeat.interval-ms": 500,
         "spark.yarn.report.interval": "500ms",
