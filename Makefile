@@ -6,7 +6,7 @@ LOCK := uv pip compile --quiet --universal --generate-hashes --no-header --no-an
 	--python-version 3.11
 
 .PHONY: help install up down destroy status shell run-all web provision lint lock compose-file \
-	test test-cluster test-browser test-work test-vms test-faults bench
+	test test-cluster test-browser test-work test-vms test-faults test-install bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s%s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -54,6 +54,9 @@ test-vms: .venv/dev ## Provision and operate stand-in VMs
 
 test-faults: .venv/dev ## Break clusters, and time their recovery
 	$(BIN)/pytest -m faults -rP
+
+test-install: .venv/dev ## Install the wheel and the git URL elsewhere, and use them
+	$(BIN)/pytest -m installed
 
 bench: .venv/bench ## Measure beside the alternatives, into docs/benchmarks.md: make bench PARTS=yarn
 	$(BIN)/python -m benchmarks $(PARTS)

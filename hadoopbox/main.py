@@ -13,6 +13,7 @@ import click
 
 from hadoopbox import commands
 from hadoopbox.context import Context
+from hadoopbox.report import progress
 
 
 class Commands(click.Group):
@@ -26,7 +27,7 @@ class Commands(click.Group):
                 raise
             # Errors written for users carry their exit code; any other is a fault of ours.
             if hasattr(error, "exit_code"):
-                click.echo(f"Error: {error}", err=True)
+                progress(f"Error: {error}")
                 sys.exit(error.exit_code)
             raise click.ClickException(
                 f"{type(error).__name__}: {error}\nRun `hadoopbox --verbose ...` for the traceback."

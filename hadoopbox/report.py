@@ -1,7 +1,9 @@
 """How the commands print a cluster's progress, health and addresses."""
 
 import json
+import re
 import sys
+from pathlib import Path
 
 import click
 
@@ -12,8 +14,16 @@ format_option = click.option(
 )
 
 
+def as_typed_here(message: str) -> str:
+    """Messages name the Makefile's verbs, but pip installs no Makefile."""
+    if (Path(__file__).parent.parent / "Makefile").exists():
+        return message
+    message = message.replace("make provision INVENTORY=", "hadoopbox vm provision -i ")
+    return re.sub(r"\bmake (up(?=`)|run-all)", r"hadoopbox \1", message)
+
+
 def progress(line: str) -> None:
-    click.echo(line, err=True)
+    click.echo(as_typed_here(line), err=True)
 
 
 def addresses(state: State) -> dict[str, str]:
@@ -39,6 +49,7 @@ def print_status(home: Home, form: str) -> None:
 
     state, health = home.state(), status.examine(home)
     verdict, advice = status.verdict(health), status.advice(state, health)
+    advice = advice and as_typed_here(advice)
     if form == "json":
         services = [daemon._asdict() for daemon in health]
         report = {"status": verdict, "advice": advice, "services": services}

@@ -32,11 +32,11 @@ class Box:
 
     home: Path
     spec: Path | None = None
+    command: Path = Path(sys.executable).with_name("hadoopbox")
 
     def argv(self, *args):
         spec = ["--spec", self.spec] if self.spec else []
-        command = Path(sys.executable).with_name("hadoopbox")
-        return [str(word) for word in (command, "--home", self.home, *spec, *args)]
+        return [str(word) for word in (self.command, "--home", self.home, *spec, *args)]
 
     def __call__(self, *args, code=0, stdin=""):
         done = subprocess.run(self.argv(*args), input=stdin, capture_output=True, encoding="utf-8")

@@ -6,7 +6,10 @@ import sys
 from pyspark.sql import SparkSession, Window
 from pyspark.sql import functions as F
 
-LINE = r'^(\S+) \S+ \S+ \[([^]]+)\] "(\S+) ([^ ?"]*)[^"]*" (\d{3}) (\S+) "([^"]*)" "([^"]*).*'
+LINE = (
+    r'^(\S+) \S+ \S+ \[([^]]+)\] "([^ "]*) ?([^ ?"]*)[^"]*" (\d{3}) (\S+)'
+    r'(?: "([^"]*)" "([^"]*))?.*'
+)
 FIELDS = ("client", "time", "method", "path", "status", "bytes", "referrer", "agent")
 ASSET = (
     r"(?i)\.(css|m?js|map|png|jpe?g|gif|svg|ico|webp|avif|bmp|xbm|woff2?|ttf|eot|otf|swf"

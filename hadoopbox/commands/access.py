@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from cluster.errors import ClusterError
 from cluster.home import Home
 from hadoopbox.context import Context
 
@@ -23,7 +24,7 @@ def logs(context: Context, service: str, follow: bool, tail: int | None) -> None
     project.refuse_vms(home)
     names = named(home.state(), service.lower())
     if not engine.containers(home.name):
-        raise click.ClickException("The cluster is stopped, so it has no logs. Run `make up`.")
+        raise ClusterError("The cluster is stopped, so it has no logs. Run `make up`.")
     flags = ["--tail", "all" if tail is None else str(tail)]
     flags += ["--follow"] * follow + ["--no-log-prefix"] * (len(names) == 1)
     os.execvp("docker", project.command(home, "logs", *flags, *names))

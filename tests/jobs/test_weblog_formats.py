@@ -9,6 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hadoopbox.job_commands import default_options
+from jobs.weblog import addresses
 from jobs.weblog.formats import combined, line_by_line
 from jobs.weblog.job import JOB
 from jobs.weblog.parse import parse
@@ -245,6 +246,19 @@ def test_the_short_cut_agrees_with_the_full_pattern(texts):
         rows.filter(loaded).select(fields).to_pylist()
         == slow.filter(loaded).select(fields).to_pylist()
     )
+
+
+words = st.sampled_from([IP, "-", "a.example", "a:80", "unknown", "1.2.3", "1.2.3.4:5", "A", "::1"])
+
+
+@given(st.lists(st.lists(words, min_size=1, max_size=3).map(" ".join), min_size=1, max_size=9))
+def test_plain_addresses_are_read_as_the_full_rules_read_them(starts):
+    texts = [f"{start} - - {REST}" for start in starts]
+    rows, _ = combined.read_usual_lines(pa.array(texts))
+    expected = [combined.site_and_client(f"{start} - - ") for start in starts]
+    assert [(row["site"], row["client"]) for row in rows.to_pylist()] == expected
+    found = addresses.first_addresses(pa.array(starts)).to_pylist()
+    assert found == list(map(addresses.first_address, starts))
 
 
 @given(st.lists(st.one_of(damaged_lines(), st.text(min_size=1)), min_size=1, max_size=20))

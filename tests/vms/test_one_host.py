@@ -1,0 +1,22 @@
+"""The layout of inventories/one-host.ini."""
+
+import pytest
+
+from tests.clusters import checksum, sh, store_some_data
+
+pytestmark = pytest.mark.vms
+
+
+def test_one_host_does_it_all_and_is_restored_from_a_backup(vms, operator, tmp_path):
+    vms.add("box")
+    vms.write_inventory(["box"], ["box"])
+    operator("vm", "provision", "-i", vms.inventory)
+    store_some_data(operator)
+    stored = checksum(operator)
+
+    operator("backup", tmp_path / "backup.tar")
+    sh(operator, "hdfs dfs -rm -r -skipTrash /kept")
+    operator("sql", "drop table default.kept")
+    operator("datasets", "drop", "sample", "--yes")
+    operator("restore", tmp_path / "backup.tar", "--yes")
+    assert checksum(operator) == stored
