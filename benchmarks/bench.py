@@ -40,10 +40,10 @@ class Bench:
 
     @contextmanager
     def running_cluster(self, **spec):
-        """It has run one small job, so the first to be timed does not pay for loading classes."""
+        """It has been through `run-all`, so the first job to be timed loads no classes."""
         with self.cluster(**spec) as box:
             box("up")
-            box("run", "search")
+            box("run-all")
             yield box
 
 

@@ -65,13 +65,14 @@ def p95(times):
 
 def on_both_stores(bench):
     year = bench.inputs.made("year", lambda folder: write_sample(folder, LINES, DAYS))
-    yield from ask_all("SQLite", bench.embedded(), year)
+    embedded = bench.embedded()
+    embedded("run-all")
+    yield from ask_all("SQLite", embedded, year)
     with bench.running_cluster() as box:
         yield from ask_all("MySQL", box, year)
 
 
 def ask_all(store, box, year):
-    box("run-all")
     box("run", "weblog", year, "--dataset", DATASET)
     rng = random.Random(1)
     with serve(box.home) as site, ThreadPoolExecutor(CLIENTS) as pool:

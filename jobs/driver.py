@@ -131,8 +131,9 @@ def main() -> None:
         Input(name, size, stamp, partial(_open, host, index, size))
         for index, (name, size, stamp) in enumerate(request["files"])
     ]
+    isolated = request["action"] == "sql"
     try:
-        with closing(Workspace.cluster(request["endpoints"])) as workspace:
+        with closing(Workspace.cluster(request["endpoints"], isolated=isolated)) as workspace:
             actions = Actions(workspace, HostOutput(host), files)
             actions.perform(request["action"], request["arguments"])
     except Exception as error:

@@ -43,12 +43,13 @@ class Workspace:
         return cls(Embedded(folder), results.embedded_url(folder), folder / "locks")
 
     @classmethod
-    def cluster(cls, endpoints: Mapping[str, str]) -> "Workspace":
+    def cluster(cls, endpoints: Mapping[str, str], *, isolated: bool) -> "Workspace":
         from jobs.engines.cluster import Cluster
 
         password = Path(endpoints["results_password_file"]).read_text().strip()
         url = sa.make_url(endpoints["results"]).set(password=password)
-        return cls(Cluster(endpoints), url, Path(endpoints["state"]) / "locks", endpoints)
+        engine = Cluster(endpoints, isolated)
+        return cls(engine, url, Path(endpoints["state"]) / "locks", endpoints)
 
     def close(self) -> None:
         self.engine.close()

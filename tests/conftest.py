@@ -13,6 +13,7 @@ from hypothesis.internal.conjecture import providers
 
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("HADOOPBOX_SHARED", ROOT.parent / "shared"))
+COMMAND = Path(sys.executable).with_name("hadoopbox")
 
 # PySpark takes a main module with no file, as in pytest-xdist's workers, for its own doctests.
 vars(sys.modules["__main__"]).setdefault("__file__", __file__)
@@ -32,7 +33,7 @@ class Box:
 
     home: Path
     spec: Path | None = None
-    command: Path = Path(sys.executable).with_name("hadoopbox")
+    command: Path = COMMAND
 
     def argv(self, *args):
         spec = ["--spec", self.spec] if self.spec else []

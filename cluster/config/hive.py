@@ -117,6 +117,7 @@ def server(plan: Plan) -> Settings:
         # Without these, one client's added file would break every task once that client left.
         "spark.sql.artifact.isolation.enabled": True,
         "spark.sql.artifact.isolation.alwaysApplyClassloader": True,
+        "spark.python.daemon.module": "services.spark.daemon",
         "spark.driver.host": plan.host("hiveserver"),
         "spark.driver.memory": f"{heap}m",
         "spark.driver.maxResultSize": f"{heap // 2}m",

@@ -40,10 +40,13 @@ class Cluster:
     has_catalog = True
     root = "/user/hive/warehouse"
 
-    def __init__(self, endpoints: Mapping[str, str]) -> None:
+    def __init__(self, endpoints: Mapping[str, str], isolated: bool) -> None:
+        """Users' own statements must be `isolated`, since they may add files to the session."""
         self._namenodes = endpoints["webhdfs"]
         self.fs = Hdfs(self._namenodes)
         self.spark = SparkSession.builder.remote(endpoints["spark"]).config(map=SETTINGS).create()
+        if not isolated:
+            self.spark = _sharing_workers(self.spark)
         # About 10 s of tries, in place of ten minutes: a restart loses the session anyway.
         self.spark.client.set_retry_policies([DefaultPolicy(max_retries=6, max_backoff=3000)])
 
@@ -97,6 +100,15 @@ class Cluster:
     def close(self) -> None:
         self.spark.client.set_retry_policies([])
         self.spark.stop()
+
+
+def _sharing_workers(session: SparkSession) -> SparkSession:
+    """A session that finds the Python workers and the compiled queries of earlier jobs."""
+    # Isolation is settled before a new session can be given any setting, but a clone inherits it.
+    session.conf.set("spark.sql.artifact.isolation.enabled", "false")
+    clone = session.cloneSession()
+    session.stop()
+    return clone
 
 
 def _schema(table: Table) -> str:

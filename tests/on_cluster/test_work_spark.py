@@ -1,12 +1,14 @@
 """Users' own Spark programs and HiveQL, and clients on the host, all on the jobs' Hive tables."""
 
 import re
+import subprocess
 import uuid
 from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
 
+from tests.clusters import containers, wait_for
 from tests.conftest import ROOT
 from tests.jobs.harness import Cli, lines, write
 
@@ -97,3 +99,37 @@ def test_a_python_hive_client_connects_with_what_status_prints(printed, database
         cursor = connection.cursor()
         cursor.execute(f"select day, requests, '中文' from {database}.weblog_daily order by day")
         assert cursor.fetchall() == [("2025-03-10", 2, "中文"), ("2025-03-11", 3, "中文")]
+
+
+def python_daemons(cluster):
+    workers = (c for name, c in containers(cluster).items() if name.startswith("nodemanager"))
+    rows = [row for c in workers for row in c.top(ps_args="-o pid,ppid,args")["Processes"]]
+    parents = {pid: parent for pid, parent, command in rows if "spark.daemon" in command}
+    return {pid for pid, parent in parents.items() if parent not in parents}
+
+
+@pytest.mark.cluster
+def test_one_job_after_another_starts_no_more_python(cluster, database):
+    cluster("run", "search")
+    before = python_daemons(cluster)
+    cluster("run", "search")
+    assert set() < python_daemons(cluster) <= before
+
+
+@pytest.mark.work
+def test_a_clients_python_ends_when_idle_and_returns_when_needed(cluster, printed):
+    port = urlsplit(printed["Spark Connect"]).port
+    program = f"""
+import sys
+from pyspark.sql import SparkSession, functions
+spark = SparkSession.builder.remote("sc://hiveserver:{port}").create()
+for _ in sys.stdin:
+    print(spark.range(1).select(functions.udf(lambda _: "ran")("id")).first()[0], flush=True)
+"""
+    before, argv = python_daemons(cluster), cluster.argv("shell", "python", "-c", program)
+    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as client:
+        print(file=client.stdin, flush=True)
+        assert client.stdout.readline() == "ran\n"
+        [own] = python_daemons(cluster) - before
+        wait_for(lambda: own not in python_daemons(cluster), 150, "the idle daemon has ended")
+        assert client.communicate("\n")[0] == "ran\n"

@@ -16,7 +16,7 @@ with totals as (
 
 clients as (
     select day, count(distinct client) as unique_ips
-    from page_views
+    from weblog_clients
     group by day
 )
 

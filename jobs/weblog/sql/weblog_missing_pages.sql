@@ -1,5 +1,5 @@
 -- One row per day, site and path that got a 404, whoever asked for it.
-select day, site, path, count(*) as requests
-from weblog_requests
-where status = 404 and not is_excluded
-group by day, site, path
+select day, site, missing_path as path, sum(requests) as requests
+from traffic
+where missing_path is not null
+group by day, site, missing_path

@@ -10,11 +10,11 @@ with referred as (
 embedders as (
     select
         day,
-        referrer_host,
-        row_number() over (partition by day order by count(*) desc, referrer_host) as place
-    from weblog_requests
-    where site = '-' and extension in ('css', 'js') and referrer_host is not null
-    group by day, referrer_host
+        embedder,
+        row_number() over (partition by day order by sum(requests) desc, embedder) as place
+    from traffic
+    where embedder is not null
+    group by day, embedder
 ),
 
 hosts as (
@@ -22,7 +22,7 @@ hosts as (
         referred.*,
         regexp_replace(referred.referrer_host, '^www[.]', '') as host,
         regexp_replace(
-            coalesce(nullif(referred.site, '-'), embedders.referrer_host, '-'), '^www[.]', ''
+            coalesce(nullif(referred.site, '-'), embedders.embedder, '-'), '^www[.]', ''
         ) as own_host
     from referred
     left join embedders on referred.day = embedders.day and embedders.place = 1
