@@ -6,11 +6,12 @@ from pathlib import Path
 
 from benchmarks.bench import limit, profile, ratio, timed
 from benchmarks.inputs import DAYS, SEARCHES_A_DAY
-from benchmarks.process import measure
+from benchmarks.process import measure, middle
 from tests.clusters import sh, show
 
 BASELINES = Path(__file__).with_name("baselines")
 LINES = 3_000_000
+RUNS = 3
 PANELS_WE_LACK = (
     *("OS", "REQUESTS_STATIC", "REFERRERS", "KEYPHRASES", "GEO_LOCATION", "ASN"),
     *("REMOTE_USER", "CACHE_STATUS", "MIME_TYPE", "TLS_TYPE"),
@@ -30,9 +31,9 @@ def beside_goaccess(bench):
     options = ("--log-format=COMBINED", "--no-global-config", "-ocsv")
     options += tuple(f"--ignore-panel={panel}" for panel in PANELS_WE_LACK)
     for title, folder in logs.items():
-        box = bench.embedded()
-        theirs = measure("goaccess", folder / "access.log", *options)
-        ours = timed(box, "run", "weblog", folder)
+        boxes = [bench.embedded() for _ in range(RUNS)]
+        theirs = middle(measure("goaccess", folder / "access.log", *options) for _ in boxes)
+        ours, box = middle(timed(box, "run", "weblog", folder) for box in boxes), boxes[0]
         visitors = (row for row in csv.reader(theirs.output.splitlines()) if row[2] == "visitors")
         days = show(box, "weblog_daily", "default")
         requests = {day["day"].replace("-", ""): day["requests"] for day in days}

@@ -1,7 +1,6 @@
 """Runs a command, and measures it and its children."""
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -40,5 +39,10 @@ def measure(*argv, check=True):
         return Cost(seconds, peak_mb, output.read(), errors.read())
 
 
-def median_seconds(*argv, runs=7, check=True):
-    return statistics.median(measure(*argv, check=check).seconds for _ in range(runs))
+def middle(costs):
+    ranked = sorted(costs)
+    return ranked[len(ranked) // 2]
+
+
+def median_seconds(*argv, check=True):
+    return middle(measure(*argv, check=check) for _ in range(7)).seconds

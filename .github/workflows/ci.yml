@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        targets: [lint test test-browser, test-cluster]
+        targets: [lint test test-browser, test-cluster, test-install]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
