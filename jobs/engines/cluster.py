@@ -87,8 +87,8 @@ class Cluster:
             self.spark.sql(table.select(query)).write.parquet(folder, partitionBy=table.partition)
             return
         task = shipped(partial(executors.attempt, self._namenodes, folder, table, mapper))
-        written = self.spark.sql(query).mapInArrow(task, "path string").toArrow()
-        executors.commit(self.fs, folder, written["path"].to_pylist())
+        moves = self.spark.sql(query).mapInArrow(task, _schema(executors.MOVES)).toArrow()
+        executors.commit(self.fs, folder, moves)
 
     def delete(self, path: str) -> None:
         self.fs.rm(path, recursive=True)

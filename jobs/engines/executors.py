@@ -9,7 +9,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pyarrow as pa
@@ -19,37 +19,34 @@ from jobs.engines.hdfs import Hdfs
 from jobs.engines.parquet import PartitionedWriter
 from jobs.tables import Table
 
-ATTEMPTS = "_temporary"
+WAITING = "_temporary"
+MOVES = Table("moves", "source string, target string")
 TRANSFERS = 3
 
 
 def attempt(
     namenodes: str, folder: str, table: Table, mapper: Mapper, batches: Iterable[pa.RecordBatch]
 ) -> Iterator[pa.RecordBatch]:
-    """Runs in a task, and gives each file's path from `folder`, once it is moved there."""
-    fs, name = Hdfs(namenodes), uuid.uuid4().hex
+    """Runs in a task, and gives a row for each file: where it waits, and where it belongs."""
+    fs = Hdfs(namenodes)
     # The working folder is the YARN container's, which is cleared away with it.
     with TemporaryDirectory(dir=".") as local, ThreadPoolExecutor(TRANSFERS) as pool:
-        with closing(PartitionedWriter(Path(local), table, name)) as writer:
+        with closing(PartitionedWriter(Path(local), table, uuid.uuid4().hex)) as writer:
             for batch in batches:
                 writer.write(mapper(batch))
 
-        def upload(file: Path) -> str:
+        def upload(file: Path) -> dict[str, str]:
             with file.open("rb") as content:
-                fs.create(_waiting(folder, file), content)
-            return str(file.relative_to(local))
+                source = fs.upload(f"{folder}/{WAITING}", content)
+            return {"source": source, "target": f"{folder}/{file.relative_to(local)}"}
 
-        paths = list(pool.map(upload, Path(local).rglob("*.parquet")))
-    yield pa.record_batch({"path": pa.array(paths, pa.string())})
+        moves = list(pool.map(upload, Path(local).rglob("*.parquet")))
+    yield pa.RecordBatch.from_pylist(moves, MOVES.arrow)
 
 
-def commit(fs: Hdfs, folder: str, paths: list[str]) -> None:
-    targets = [PurePosixPath(folder, path) for path in paths]
+def commit(fs: Hdfs, folder: str, moves: pa.Table) -> None:
+    sources, targets = moves.to_pydict().values()
     with ThreadPoolExecutor(TRANSFERS) as pool:
-        list(pool.map(fs.makedirs, {folder, *(str(target.parent) for target in targets)}))
-        list(pool.map(lambda target: fs.mv(_waiting(folder, target), str(target)), targets))
-    fs.rm(f"{folder}/{ATTEMPTS}", recursive=True)
-
-
-def _waiting(folder: str, file: PurePath) -> str:
-    return f"{folder}/{ATTEMPTS}/{file.name}"
+        list(pool.map(fs.makedirs, {folder, *(path.rpartition("/")[0] for path in targets)}))
+        list(pool.map(fs.mv, sources, targets))
+    fs.rm(f"{folder}/{WAITING}", recursive=True)

@@ -3,10 +3,10 @@
 fsspec's own WebHDFS knows one NameNode, and writes by appending, which is not safe to repeat.
 """
 
-import itertools
 import tempfile
 import time
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 from urllib.parse import quote
@@ -32,8 +32,7 @@ class Hdfs(AbstractFileSystem):  # type: ignore[misc]
     def __init__(self, namenodes: str) -> None:
         """`namenodes` is their http:// addresses, with commas between."""
         super().__init__()
-        self._namenodes = itertools.cycle(namenodes.split(","))
-        self._namenode = next(self._namenodes)
+        self._namenodes = namenodes.split(",")
         self._session = requests.Session()
         self._session.trust_env = False  # the user's proxy does not lead into the cluster
         self._session.headers["X-XSRF-HEADER"] = "hadoopbox"
@@ -58,8 +57,25 @@ class Hdfs(AbstractFileSystem):  # type: ignore[misc]
         if not moved and not self.exists(target):
             raise FileNotFoundError(source)
 
-    def create(self, path: str, content: IO[bytes]) -> None:
-        self._call("PUT", "CREATE", path, content, overwrite=True)
+    def upload(self, folder: str, content: IO[bytes]) -> str:
+        """Stores the content under a new hidden name, and returns its path.
+
+        A DataNode may still carry out a try that timed out here, with half of the bytes. So no two
+        tries have the same name.
+        """
+
+        def send() -> requests.Response:
+            nonlocal path
+            path = f"{folder}/_upload-{uuid.uuid4().hex}"
+            reply = self._ask("PUT", "CREATE", path, follow=False)
+            if not reply.is_redirect:
+                return reply
+            content.seek(0)
+            return self._session.put(reply.headers["Location"], content, timeout=TIMEOUTS_SECONDS)
+
+        path = ""
+        _persist(send)
+        return path
 
     def cat_file(self, path: str, start: int = 0, end: int | None = None) -> bytes:
         length = None if end is None else end - start
@@ -72,38 +88,48 @@ class Hdfs(AbstractFileSystem):  # type: ignore[misc]
     def _upload(self, path: str) -> Iterator[IO[bytes]]:
         with tempfile.TemporaryFile() as content:
             yield content
-            self.create(path, content)
+            self.mv(self.upload(path.rpartition("/")[0], content), path)
 
-    def _call(
-        self, method: str, op: str, path: str, content: IO[bytes] | None = None, **query: Any
+    def _call(self, method: str, op: str, path: str, **query: Any) -> requests.Response:
+        return _persist(lambda: self._ask(method, op, path, **query))
+
+    def _ask(
+        self, method: str, op: str, path: str, follow: bool = True, **query: Any
     ) -> requests.Response:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while True:
-            try:
-                reply = self._session.request(
-                    method,
-                    f"{self._namenode}/webhdfs/v1{quote(path, safe='/=')}",
-                    params={"op": op, "user.name": "hadoop", **query},
-                    allow_redirects=content is None,
-                    timeout=TIMEOUTS_SECONDS,
-                )
-                if content and reply.is_redirect:
-                    content.seek(0)
-                    datanode = reply.headers["Location"]
-                    reply = self._session.put(datanode, content, timeout=TIMEOUTS_SECONDS)
-                if reply.ok:
-                    return reply
-                fault = reply.json()["RemoteException"]
-                cause = fault["message"].partition("\n")[0]
-                if fault["exception"] in LASTING_FAULTS:
-                    raise LASTING_FAULTS[fault["exception"]](cause)
-            except requests.RequestException as error:
-                cause = str(error)
-            if time.monotonic() > deadline:
-                raise JobError(f"HDFS is not working. See `hadoopbox status`. The cause: {cause}")
-            # A NameNode picks a DataNode at random, so another try also gets round a dead one.
-            self._namenode = next(self._namenodes)
-            time.sleep(0.3)
+        """One try. A NameNode that fails it goes to the back of the line."""
+        namenodes, answered = self._namenodes, False
+        try:
+            reply = self._session.request(
+                method,
+                f"{namenodes[0]}/webhdfs/v1{quote(path, safe='/=')}",
+                params={"op": op, "user.name": "hadoop", **query},
+                allow_redirects=follow,
+                timeout=TIMEOUTS_SECONDS,
+            )
+            answered = reply.ok or reply.status_code == 404
+            return reply
+        finally:
+            if not answered:
+                self._namenodes = [*namenodes[1:], namenodes[0]]
+
+
+def _persist(send: Callable[[], requests.Response]) -> requests.Response:
+    """A NameNode picks a DataNode at random, so another try also gets round a dead one."""
+    deadline = None
+    while True:
+        try:
+            if (reply := send()).ok:
+                return reply
+            fault = reply.json()["RemoteException"]
+            cause = fault["message"].partition("\n")[0]
+            if fault["exception"] in LASTING_FAULTS:
+                raise LASTING_FAULTS[fault["exception"]](cause)
+        except requests.RequestException as error:
+            cause = str(error)
+        deadline = deadline or time.monotonic() + PATIENCE_SECONDS
+        if time.monotonic() > deadline:
+            raise JobError(f"HDFS is not working. See `hadoopbox status`. The cause: {cause}")
+        time.sleep(0.3)
 
 
 def _entry(path: str, status: dict[str, Any]) -> dict[str, Any]:
