@@ -54,8 +54,8 @@ class Hdfs(AbstractFileSystem):  # type: ignore[misc]
     def mv(self, source: str, target: str) -> None:
         moved = self._call("PUT", "RENAME", source, destination=target).json()["boolean"]
         # A NameNode may have moved it, and failed before it could say so.
-        if not moved and not self.exists(target):
-            raise FileNotFoundError(source)
+        if not moved and (self.exists(source) or not self.exists(target)):
+            raise JobError(f"HDFS would not move {source} to {target}.")
 
     def upload(self, folder: str, content: IO[bytes]) -> str:
         """Stores the content under a new hidden name, and returns its path.
