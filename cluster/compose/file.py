@@ -4,6 +4,7 @@ from typing import Any
 
 import yaml
 
+from cluster.compose import addresses
 from cluster.layout import APP_DIR, CONFIG_DIR, DATA_DIR, SECRETS_DIR
 from cluster.plan import Daemon, Plan
 
@@ -58,9 +59,9 @@ def container(plan: Plan, daemon: Daemon) -> dict[str, Any]:
         "user": service.user,
         # Workers tell browsers their host name, in redirects and links.
         "hostname": daemon.public_host if service.per_worker else daemon.host,
-        "networks": {"default": {"aliases": [daemon.public_host]}},
+        "networks": {"default": addresses.attachment(plan, daemon)},
         # Hadoop looks up the name of the address that it binds to, and offline that takes 10 s.
-        "extra_hosts": ["0.0.0.0:0.0.0.0"],
+        "extra_hosts": ["0.0.0.0:0.0.0.0", *addresses.hosts(plan)],
         # So does the name of a container that is stopped.
         "dns_opt": ["timeout:2", "attempts:1"],
         "ports": [f"127.0.0.1:{port}:{port}" for port in daemon.ports.values()],
@@ -84,10 +85,11 @@ def container(plan: Plan, daemon: Daemon) -> dict[str, Any]:
 
 def render(plan: Plan) -> str:
     kept = [daemon.name for daemon in plan.daemons if daemon.service.keeps_data]
+    pool = addresses.POOL if plan.spec.ha else {}
     sections: list[dict[str, Any]] = [
         {"name": "${COMPOSE_PROJECT_NAME:-hadoopbox}"},
         # Compose's own choice ends in `_default`, and Java refuses an underscore in a host name.
-        {"networks": {"default": {"name": "${COMPOSE_PROJECT_NAME:-hadoopbox}"}}},
+        {"networks": {"default": {"name": "${COMPOSE_PROJECT_NAME:-hadoopbox}", **pool}}},
         {"volumes": {name: {} for name in ["config", "secrets", "app", *kept]}},
         {"services": {daemon.name: container(plan, daemon) for daemon in plan.daemons}},
     ]

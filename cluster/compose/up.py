@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cluster import app, archive, deployment, plan, spec
 from cluster.client import Client
-from cluster.compose import engine, file, image, preflight, project, readiness, shrink
+from cluster.compose import addresses, engine, file, image, preflight, project, readiness, shrink
 from cluster.deployment import Report
 from cluster.home import Home
 from cluster.layout import APP_DIR, CONFIG_DIR, SECRETS_DIR, UIDS
@@ -69,7 +69,7 @@ def prepare(home: Home, wanted: Plan, config: dict[str, bytes], stop: str | None
         for daemon in wanted.daemons
     }
     variables = {"HADOOPBOX_IMAGE": image.tag(), "APP_REVISION": app_folder, **revisions}
-    project.write(home, file.render(wanted), variables)
+    project.write(home, file.render(wanted), variables | addresses.variables(wanted))
 
     # The volumes are filled between making the containers and starting them.
     project.compose(home, "up", "--no-start", "--remove-orphans")

@@ -77,8 +77,6 @@ def pair(plan: Plan) -> Settings:
         ),
         "dfs.client.failover.sleep.max.millis": 3000,
         "dfs.client.failover.max.attempts": 60,
-        # A stopped container's name does not resolve, and must be looked up again when it returns.
-        "dfs.client.failover.lazy.resolved": True,
     }
 
 

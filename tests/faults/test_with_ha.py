@@ -60,11 +60,13 @@ def test_a_daemon_is_killed(cluster, weblog, stored, service, detail):
     name = the_one(cluster, service, detail)
     victim = containers(cluster)[name]
     # Docker takes a kill for the user's wish, so the daemon stays dead until the job has ended.
-    code, messages, seconds = weblog.run(cluster, service, victim.kill)
-    # A short job can end before a standby ResourceManager has taken over.
-    wait_until(cluster, "degraded", 60)
-    advice = status(cluster)["advice"]
-    victim.start()
+    try:
+        code, messages, seconds = weblog.run(cluster, service, victim.kill)
+        # A short job can end before a standby ResourceManager has taken over.
+        wait_until(cluster, "degraded", 60)
+        advice = status(cluster)["advice"]
+    finally:
+        victim.start()
     back = wait_until_healthy(cluster)
 
     assert code == 0, messages
