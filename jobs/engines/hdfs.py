@@ -122,6 +122,8 @@ def _persist(send: Callable[[], requests.Response]) -> requests.Response:
                 return reply
             fault = reply.json()["RemoteException"]
             cause = fault["message"].partition("\n")[0]
+            if cause.startswith("Failed to find datanode"):
+                cause = "every DataNode is full or down."
             if fault["exception"] in LASTING_FAULTS:
                 raise LASTING_FAULTS[fault["exception"]](cause)
         except requests.RequestException as error:

@@ -55,6 +55,7 @@ def test_the_workers_fill_up(cluster, weblog):
     fill(cluster, "datanode2")
     message = cluster("run", "weblog", weblog.logs, "--dataset", "both_full", code=1).stderr
     assert "hadoopbox status" in message
+    assert "full or down" in message
     assert checksum(cluster) == stored
 
     for name in WORKERS:
