@@ -8,7 +8,7 @@ from tests.conftest import ROOT
 
 
 @contextmanager
-def container(bench, **limits):
+def container(bench, variables=None, **limits):
     """Gives the start of a command line. The checkout, inputs and scratch keep their paths."""
     bench.build_image()
     bench.inputs.folder.mkdir(exist_ok=True)
@@ -20,7 +20,7 @@ def container(bench, **limits):
         user=os.getuid(),
         network_mode="none",
         hostname="localhost",
-        environment={"PYTHONPATH": str(ROOT), "HOME": str(bench.scratch)},
+        environment={"PYTHONPATH": str(ROOT), "HOME": str(bench.scratch), **(variables or {})},
         working_dir=str(bench.scratch),
         volumes=[f"{folder}:{folder}:{mode}" for folder, mode in folders.items()],
         **limits,

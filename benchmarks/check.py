@@ -3,6 +3,7 @@
 from xml.sax.saxutils import escape
 
 from benchmarks import bundle
+from benchmarks.baselines import stock
 from benchmarks.bench import ratio
 from benchmarks.process import median_seconds
 from cluster.check import roles
@@ -30,7 +31,7 @@ def folders():
 
 def beside_conftest(bench):
     box = bench.embedded()
-    with bundle.container(bench) as inside:
+    with bundle.container(bench, stock.JVM) as inside:
         entering = median_seconds(*inside, "true")
         for files in folders():
             folder = bench.folder()

@@ -14,6 +14,8 @@ TUNING = re.compile(
     r"interval|timeout|wait|delay|retries|extension|synconclose|min.threads|[mM]emory|allocation|vcores"
     r"|instances|cores|JavaOptions|ClassPath$|unmanagedAM|am-resource|innodb|performance|mysqlx|log-bin"
 )
+# It picks its own heap, collector and compilers, and has only the JDK's class archive.
+JVM = {"JAVA_OPTS": f"-XX:SharedArchiveFile={ENVIRONMENT['JAVA_HOME']}/lib/server/classes.jsa"}
 # Those of one step start together, as with start-dfs.sh and start-yarn.sh.
 STEPS = (
     ("zookeeper",),
@@ -35,9 +37,7 @@ def overrides(plan):
 
 
 def environment(daemon):
-    """Each JVM picks its own heap, collector and compilers, and has the JDK's class archive."""
-    archive = f"{ENVIRONMENT['JAVA_HOME']}/lib/server/classes.jsa"
-    return {"JAVA_OPTS": f"-XX:SharedArchiveFile={archive}"} if daemon.service.java else {}
+    return JVM if daemon.service.java else {}
 
 
 def start(box):
