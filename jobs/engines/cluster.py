@@ -31,6 +31,7 @@ SETTINGS: dict[str, Any] = {
     "spark.sql.execution.arrow.maxRecordsPerBatch": "50000",
     # Parquet unpacks to several times its size. A task then groups its rows without spilling them.
     "spark.sql.files.maxPartitionBytes": "32m",
+    "spark.sql.files.openCostInBytes": "512k",
 }
 QUERIES_AT_ONCE = 3
 
@@ -84,7 +85,10 @@ class Cluster:
 
     def write(self, query: str, table: Table, folder: str, mapper: Mapper | None = None) -> None:
         if not mapper:
-            self.spark.sql(table.select(query)).write.parquet(folder, partitionBy=table.partition)
+            rows = self.spark.sql(table.select(query))
+            if table.partition:  # or each task would write a file into each partition
+                rows = rows.hint("rebalance", table.partition)
+            rows.write.parquet(folder, partitionBy=table.partition)
             return
         task = shipped(partial(executors.attempt, self._namenodes, folder, table, mapper))
         moves = self.spark.sql(query).mapInArrow(task, _schema(executors.MOVES)).toArrow()

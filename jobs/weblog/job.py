@@ -14,7 +14,7 @@ from jobs.weblog.formats import w3c
 from jobs.weblog.options import OPTIONS
 from jobs.weblog.parse import parse
 from jobs.weblog.sample import write_sample
-from jobs.weblog.tables import CLIENTS, PAGE_VIEWS, REQUESTS, RESULTS, RETURNS, TRAFFIC
+from jobs.weblog.tables import PAGE_VIEWS, REQUESTS, RESULTS, RETURNS, TRAFFIC
 
 # A change of the first parses every raw line again; of the second, only sums every day again.
 PARSE_OPTIONS = ("tz", "forwarded_for", "exclude_address", "exclude_path", "section", "signup")
@@ -45,11 +45,8 @@ def _aggregate(run: Run, days: set[str]) -> None:
     run.define("classified")
     run.build(TRAFFIC)
     run.build(PAGE_VIEWS)
-    run.build(CLIENTS, replacing=days)
-    run.warehouse.narrow(CLIENTS, days)
     run.define("site_totals")
     run.build_all(RESULTS, replacing=days)
-    run.warehouse.narrow(CLIENTS, None)
     _count_returns(run, days)
 
 
@@ -78,7 +75,7 @@ def _is_anonymised(run: Run) -> bool:
 
 def drop_days(run: Run, days: list[str]) -> None:
     loading.drop_days(run, REQUESTS, days)
-    for table in (CLIENTS, *RESULTS):
+    for table in RESULTS:
         run.drop(table, days)
     _count_returns(run, days)
 

@@ -24,13 +24,6 @@ PAGE_VIEWS = Table(
     """day string, site string, client string, path string, section string, referrer_host string,
     browser string, is_entry boolean, is_bounce boolean""",
 )
-CLIENTS = Table(
-    "weblog_clients",
-    "day string, site string, client string, page_views bigint",
-    "day",
-    "day, site, page_views desc",
-    warehouse=True,
-)
 
 _TOTALS = """requests bigint, page_views bigint, unique_ips bigint, visits bigint, bounces bigint,
     bounce_rate double, registrations bigint, bot_requests bigint, signup_views bigint,
@@ -57,6 +50,13 @@ RESULTS = (
     _by_site("entry_pages", "path string, visits bigint, bounces bigint", "visits desc"),
     _by_site("referrers", "referrer string, page_views bigint", "page_views desc"),
     _by_site("browsers", "browser string, page_views bigint", "page_views desc"),
+    Table(
+        "weblog_clients",
+        "day string, site string, client string, page_views bigint",
+        "day",
+        "day, site, page_views desc",
+        warehouse=True,
+    ),
 )
 # Unlike the others, a day's rows depend on the days before it.
 RETURNS = _by_site("returns", "previous_day string, clients bigint")

@@ -7,11 +7,11 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from hadoopbox.main import main
-from jobs.weblog.tables import CLIENTS, RESULTS, RETURNS
+from jobs.weblog.tables import RESULTS, RETURNS
 
 CHROME = "Mozilla/5.0 (X11; Linux) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131 Safari/537.36"
 GOOGLEBOT = "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"
-WEBLOG_TABLES = [table.name for table in (*RESULTS, CLIENTS, RETURNS)]
+WEBLOG_TABLES = [table.name for table in (*RESULTS, RETURNS)]
 
 
 @dataclass

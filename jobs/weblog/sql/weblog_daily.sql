@@ -16,7 +16,7 @@ with totals as (
 
 clients as (
     select day, count(distinct client) as unique_ips
-    from weblog_clients
+    from page_views
     group by day
 )
 

@@ -8,9 +8,9 @@ with recent as (
 ),
 
 seen as (
-    select day, site, client from recent
-    union all
-    select distinct day, '' as site, client from recent
+    select distinct day, if(together, '', site) as site, client
+    from recent
+    cross join (select true as together union all select false as together) as ways
 ),
 
 gaps as (

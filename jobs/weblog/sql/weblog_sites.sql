@@ -1,7 +1,7 @@
 -- One row per day and site.
 with clients as (
-    select day, site, count(*) as unique_ips
-    from weblog_clients
+    select day, site, count(distinct client) as unique_ips
+    from page_views
     group by day, site
 )
 
