@@ -1,8 +1,12 @@
 """The layout of inventories/one-host.ini."""
 
+import os
+import subprocess
+
 import pytest
 
 from tests.clusters import checksum, sh, store_some_data
+from tests.conftest import ROOT
 
 pytestmark = pytest.mark.vms
 
@@ -10,7 +14,9 @@ pytestmark = pytest.mark.vms
 def test_one_host_does_it_all_and_is_restored_from_a_backup(vms, operator, tmp_path):
     vms.add("box")
     vms.write_inventory(["box"], ["box"])
-    operator("vm", "provision", "-i", vms.inventory)
+    make = ["make", "-C", ROOT, "provision", f"INVENTORY={vms.inventory}"]
+    environment = os.environ | {"HADOOPBOX_HOME": str(operator.home)}
+    subprocess.run(make, env=environment, stdin=subprocess.DEVNULL, check=True)
     store_some_data(operator)
     stored = checksum(operator)
 
