@@ -63,6 +63,7 @@ class Hdfs(AbstractFileSystem):  # type: ignore[misc]
         A DataNode may still carry out a try that timed out here, with half of the bytes. So no two
         tries have the same name.
         """
+        path = ""
 
         def send() -> requests.Response:
             nonlocal path
@@ -73,7 +74,6 @@ class Hdfs(AbstractFileSystem):  # type: ignore[misc]
             content.seek(0)
             return self._session.put(reply.headers["Location"], content, timeout=TIMEOUTS_SECONDS)
 
-        path = ""
         _persist(send)
         return path
 
