@@ -1,6 +1,6 @@
 """Runs benchmarks, and rewrites their rows and plots in docs/benchmarks.md.
 
-With no PART it runs them all, which takes about 40 minutes on 2 cores. Nothing else should be
+With no PART it runs them all, which takes about 35 minutes on 2 cores. Nothing else should be
 using the machine. Every baseline's answer is compared with the job's.
 """
 
@@ -22,7 +22,8 @@ PARTS = {
     "gender": models.gender,
     "ads": models.ads,
     "check": check.beside_conftest,
-    "dashboard": dashboard.on_both_stores,
+    "sqlite": dashboard.on_sqlite,
+    "mysql": dashboard.on_mysql,
     "sizes": scaling.by_size,
     "workers": scaling.by_workers,
     "tenfold": scaling.tenfold_under_a_cap,

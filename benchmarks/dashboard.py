@@ -63,16 +63,19 @@ def p95(times):
     return statistics.quantiles(times, n=20, method="inclusive")[-1]
 
 
-def on_both_stores(bench):
-    year = bench.inputs.made("year", lambda folder: write_sample(folder, LINES, DAYS))
-    embedded = bench.embedded()
-    embedded("run-all")
-    yield from ask_all("SQLite", embedded, year)
+def on_sqlite(bench):
+    box = bench.embedded()
+    box("run-all")
+    yield from ask_all(bench, "SQLite", box)
+
+
+def on_mysql(bench):
     with bench.running_cluster() as box:
-        yield from ask_all("MySQL", box, year)
+        yield from ask_all(bench, "MySQL", box)
 
 
-def ask_all(store, box, year):
+def ask_all(bench, store, box):
+    year = bench.inputs.made("year", lambda folder: write_sample(folder, LINES, DAYS))
     box("run", "weblog", year, "--dataset", DATASET)
     rng = random.Random(1)
     with serve(box.home) as site, ThreadPoolExecutor(CLIENTS) as pool:

@@ -3,6 +3,8 @@
 Command modules import their heavy dependencies inside each command, which keeps `--help` quick.
 """
 
+import atexit
+import gc
 import importlib
 import pkgutil
 import sys
@@ -56,6 +58,10 @@ class Commands(click.Group):
 @click.pass_context
 def main(ctx: click.Context, home: Path, spec: Path | None, verbose: bool) -> None:
     """A real Hadoop cluster in a box, with analytics jobs that also run without it."""
+    # Most objects here are modules', which live to the end. Searching them for garbage, while they
+    # load and again at exit, would take a fifth of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     ctx.obj = Context(home, spec, verbose)
 
 

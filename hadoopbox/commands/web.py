@@ -36,6 +36,8 @@ def web(context: Context, port: int, engine: str | None) -> None:
     except OSError as error:
         reason = f"cannot listen on {port} ({os.strerror(error.errno or 0)}). Choose another."
         raise click.BadParameter(reason, param_hint="--port") from None
+    # Gunicorn sets this too late for the first connections, whose answers would each wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     click.echo(f"Showing the {'cluster' if client else 'embedded'} engine's results.", err=True)
     click.echo(f"http://127.0.0.1:{port}/")
     serve(app, f"fd://{listener.detach()}")
