@@ -13,6 +13,7 @@ import requests
 from playwright.sync_api import expect
 
 from cluster.home import Home
+from tests.clusters import wait_for
 from tests.conftest import ROOT
 from tests.jobs.harness import Cli
 from tests.on_cluster.test_work_files import interruptible
@@ -147,6 +148,11 @@ def test_the_shell_has_the_commands_of_the_textbooks(cluster, job):
         # Python defines `sc` only for an interactive session.
         "echo 'sc.range(10).sum()' | PYSPARK_DRIVER_PYTHON_OPTS=-i pyspark": "\n45\n",
     }
+    wait_for(
+        lambda: report(cluster, job.application)["logAggregationStatus"] == "SUCCEEDED",
+        60,
+        "the job's logs are in HDFS",
+    )
     printed = {line: cluster("shell", "-c", line).stdout for line in answers}
     assert {line: printed[line] for line in answers if answers[line] not in printed[line]} == {}
     cluster("shell", "hive", "-e", "select * from no_such_table", code=1)

@@ -57,7 +57,8 @@ def _java(program: str, class_path: list[Path], jars: list[Path]) -> str:
     options += ["-Duser.name=hadoop", "-Duser.timezone=UTC", "-XX:ActiveProcessorCount=4"]
     options += ["-cp", os.pathsep.join(map(str, class_path))]
     command = ["java", *options, str(source), *map(str, jars)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+    printed = subprocess.check_output(command, encoding="utf-8")
+    return printed.replace(f"file:{Path.cwd()}/", "")
 
 
 def _documented(jars: list[Path]) -> Iterator[Fact]:
