@@ -101,6 +101,7 @@ def _parse(run: Run, rows: Table, parse: Mapper, pieces: Collection[str]) -> dic
 def _parse_batch(parse: Mapper, lines: pa.RecordBatch) -> pa.RecordBatch:
     parsed = parse(lines)
     rejected = parsed["reason"].is_valid()
+    # `if_else` would make room for the text of every line, to keep that of a few.
     places = pa.array(np.arange(len(lines)), mask=~rejected.to_numpy(zero_copy_only=False))
     return pa.record_batch(
         {name: parsed[name] for name in parsed.column_names}
